@@ -1,0 +1,1 @@
+"""Reknit, a self-healing program runner."""

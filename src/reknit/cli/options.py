@@ -1,0 +1,71 @@
+"""The command line's grammar. Everything after the script is the script's."""
+
+import argparse
+from typing import NoReturn
+
+from reknit.records.job import UsageError
+
+COMMANDS = ("log", "show", "apply", "undo", "forget", "fix")
+USAGE = """reknit [options] SCRIPT [ARGS...]
+       reknit [options] -m MODULE [ARGS...]
+       reknit log | show ID | apply ID | undo [ID or FILE] | forget [ID]
+       reknit fix --last [options]"""
+EXAMPLES = """examples:
+  reknit report.py sales.csv                     run it, and repair it if it fails
+  reknit --dry-run report.py sales.csv           prove and show a repair, but write nothing
+  reknit fix --last --model ollama/qwen2.5-coder try the last failure again with a model
+  reknit undo                                    take back this project's last repair"""
+# Each option with the name of its value, if it takes one.
+OPTIONS = {
+    "--model": ("A,B", "models to ask, cheapest first; `none` for no model"),
+    "--max-iter": ("N", "the most model rounds (default: 10)"),
+    "--time-limit": ("S", "seconds to spend on a repair (default: 100)"),
+    "--timeout": ("S", "a run that lasts longer has failed"),
+    "--python": ("PATH", "the interpreter that runs the program"),
+    "--editable": ("PATH", "a test, vendored or installed file or folder that may change too"),
+    "--confirm": (None, "show the diff and ask before writing it"),
+    "--dry-run": (None, "prove and show a repair, but write no source"),
+    "--rerun": (None, "run again even if that repeats an effect"),
+    "--ci": (None, "never ask; any status but 0 becomes 1"),
+    "--json": (None, "print events as JSON lines on stderr"),
+    "--json-file": ("FILE", "write events as JSON lines to a file"),
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self) -> None:
+        super().__init__(
+            "reknit",
+            USAGE,
+            "Run a program. If it fails, repair it where the evidence supports that.",
+            EXAMPLES,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            argument_default=argparse.SUPPRESS,
+            allow_abbrev=False,
+        )
+        for name, (value, text) in OPTIONS.items():
+            if value:
+                self.add_argument(
+                    name,
+                    metavar=value,
+                    help=text,
+                    action="append" if name == "--editable" else "store",
+                )
+            else:
+                self.add_argument(name, help=text, action="store_true")
+        self.add_argument("--version", help="show the version and exit", action="store_true")
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see reknit --help")
+
+
+def split(words: list[str]) -> tuple[list[str], list[str]]:
+    """Reknit's options, and the rest: a command, or a program with its arguments."""
+    index = 0
+    while index < len(words) and words[index].startswith("-") and words[index] not in ("-m", "--"):
+        index += 2 if OPTIONS.get(words[index], (None,))[0] else 1
+    return words[:index], words[index:]
+
+
+def parse(options: list[str]) -> dict[str, object]:
+    return vars(Parser().parse_args(options)) if options else {}

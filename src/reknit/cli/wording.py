@@ -1,0 +1,90 @@
+"""Events and journal entries in words."""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+from reknit import diffs
+from reknit.records.events import Event, Failed, Finished, Notice, Proposed, Rerunning, Tried
+from reknit.records.repair import Change
+
+Line = tuple[str, str]  # text and style
+
+MAX_TRIED = 8
+VERDICT_STYLES = {"repaired": "bold green", "verified": "bold green", "unfixed": "bold red"}
+DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "green", "-": "red", "@@": "cyan"}
+
+
+def lines(event: Event, tried: Sequence[Tried]) -> Iterator[Line]:
+    match event:
+        case Failed():
+            yield f"reknit: failed: {event.summary}", "bold red"
+            if event.values:
+                yield (
+                    "  with "
+                    + ", ".join(f"{name} = {text}" for name, text in event.values.items()),
+                    "dim",
+                )
+        case Notice():
+            yield f"reknit: {event.message}", "yellow"
+        case Proposed():
+            yield f"reknit: patch {event.id}", "bold"
+            yield from patch(event.diff, event.changes, event.proof)
+        case Rerunning():
+            yield "reknit: running it again", "dim"
+        case Finished(verdict="healthy"):
+            pass
+        case Finished():
+            for each in (
+                list(dict.fromkeys(tried))[-MAX_TRIED:] if event.verdict == "unfixed" else ()
+            ):
+                yield f"  tried: {each.change.reason} ({each.change.proposer}); {each.note}", "dim"
+            cost = f" ({event.seconds:.1f} s, {event.tokens} tokens)" * (event.verdict != "left")
+            yield (
+                f"reknit: {event.verdict}: {event.message}{cost}",
+                VERDICT_STYLES.get(event.verdict, "bold yellow"),
+            )
+
+
+def patch(diff: str, changes: Sequence[Change], proof: str) -> Iterator[Line]:
+    for line in diffs.lines(diff):
+        yield (
+            line.removesuffix("\n"),
+            next((style for mark, style in DIFF_STYLES.items() if line.startswith(mark)), ""),
+        )
+    for change in changes:
+        yield f"  why: {change.reason} ({change.proposer})", ""
+    yield f"  proof: {proof}", "dim"
+
+
+def printable(text: str) -> str:
+    """Text from a program or a model must not steer the terminal, or pass for another line."""
+    return re.sub(
+        r"[\x00-\x08\x0a-\x1f\x7f-\x9f\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text
+    )
+
+
+def is_fancy(stream: TextIO | None) -> bool:
+    return (
+        bool(stream and stream.isatty())
+        and not os.environ.get("NO_COLOR")
+        and os.environ.get("TERM") != "dumb"
+    )
+
+
+def write(stream: TextIO | None, content: Iterable[Line]) -> None:
+    # With its reader gone there is nobody to tell, and a repair under way should still end well.
+    with contextlib.suppress(BrokenPipeError):
+        if is_fancy(stream):
+            from rich.console import Console
+
+            console = Console(
+                file=stream, markup=False, highlight=False, emoji=False, soft_wrap=True
+            )
+            for text, style in content:
+                console.print(printable(text), style=style)
+        elif stream:
+            stream.write("".join(printable(text) + "\n" for text, _ in content))
+            stream.flush()

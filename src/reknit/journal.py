@@ -1,0 +1,286 @@
+"""History, apply and undo. docs/journal.md describes the format."""
+
+import contextlib
+import fcntl
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+from reknit import diffs, files, folders
+from reknit.records.evidence import shown
+from reknit.records.job import ReknitError
+from reknit.records.repair import Change, Verdict
+
+FORMAT = 1
+KEEP_SECONDS = 7 * 24 * 3600
+KEEP_BYTES = 200 << 20
+SCHEMA = f"""
+BEGIN;
+CREATE TABLE repairs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, created REAL NOT NULL, project BLOB NOT NULL,
+    verdict TEXT NOT NULL, state TEXT NOT NULL, changed REAL, details TEXT NOT NULL);
+CREATE INDEX repairs_by_project ON repairs (project, id);
+CREATE TABLE files (
+    repair INTEGER NOT NULL, path BLOB NOT NULL, before BLOB NOT NULL, after BLOB NOT NULL,
+    PRIMARY KEY (repair, path));
+CREATE TABLE writing (path BLOB PRIMARY KEY, old BLOB NOT NULL, new BLOB NOT NULL);
+CREATE TABLE recordings (
+    repair INTEGER PRIMARY KEY, created REAL NOT NULL, size INTEGER NOT NULL,
+    message TEXT NOT NULL, description TEXT NOT NULL, input BLOB NOT NULL);
+CREATE TABLE answers (question TEXT PRIMARY KEY, answer INTEGER NOT NULL);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+State = Literal["none", "saved", "applied", "undone"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    project: str
+    command: str
+    failure: str  # the place and type only: the message may hold values, and those expire
+    verdict: Verdict
+    message: str = ""
+    changes: tuple[Change, ...] = ()
+    proof: str = ""
+    diff: str = ""
+    state: State = "none"
+    id: int = 0
+    created: float = 0.0
+
+
+class Journal:
+    def __init__(self) -> None:
+        folder = folders.state()
+        self.path = os.path.join(folder, "journal.db")
+        with self._explained():
+            os.makedirs(folder, 0o700, exist_ok=True)
+            os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
+            self._lock = os.open(os.path.join(folder, "lock"), os.O_CREAT | os.O_RDWR, 0o600)
+            self._database = sqlite3.connect(self.path, timeout=60)
+            self._database.execute("PRAGMA secure_delete = ON")
+        with self._exclusive() as database:
+            version = database.execute("PRAGMA user_version").fetchone()[0]
+            if version > FORMAT:
+                raise ReknitError(f"{self.path} is from a newer Reknit; upgrade this one")
+            if not version:
+                database.executescript(SCHEMA)
+            self._roll_back()
+            self._expire()
+
+    def close(self) -> None:
+        self._database.close()
+        os.close(self._lock)
+
+    def add(
+        self,
+        entry: Entry,
+        contents: Mapping[str, tuple[bytes, bytes]],
+        recording: tuple[object, bytes],
+    ) -> int:
+        """Save an entry, with each file's bytes before and after its patch."""
+        details = {
+            key: asdict(entry)[key] for key in ("command", "failure", "changes", "proof", "diff")
+        }
+        description, recorded = json.dumps(recording[0]), recording[1]
+        with self._exclusive() as database:
+            row = (
+                time.time(),
+                os.fsencode(entry.project),
+                entry.verdict,
+                "saved" if contents else "none",
+            )
+            insert = "INSERT INTO repairs VALUES (NULL, ?, ?, ?, ?, NULL, ?)"
+            number = database.execute(insert, (*row, json.dumps(details))).lastrowid
+            assert number
+            rows = [(number, os.fsencode(path), *pair) for path, pair in contents.items()]
+            database.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", rows)
+            size, message = len(description) + len(recorded), json.dumps(entry.message)
+            insert = "INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?)"
+            database.execute(insert, (number, time.time(), size, message, description, recorded))
+        return number
+
+    def conclude(self, number: int, verdict: Verdict, message: str) -> None:
+        with self._exclusive() as database:
+            database.execute("UPDATE repairs SET verdict = ? WHERE id = ?", (verdict, number))
+            update = "UPDATE recordings SET message = ? WHERE repair = ?"
+            database.execute(update, (json.dumps(message), number))
+
+    def entries(self, limit: int) -> list[Entry]:
+        """Newest first."""
+        return self._select("1 ORDER BY id DESC LIMIT ?", limit)
+
+    def entry(self, number: int) -> Entry:
+        found = self._select("id = ?", number) if number < 1 << 63 else []
+        if not found:
+            raise ReknitError(f"there is no repair {number}; `reknit log` lists them")
+        return found[0]
+
+    def last_applied(self, place: str) -> Entry | None:
+        """The latest repair in force that changed this file, or the project that has this folder."""
+        query = (
+            "SELECT id, project, path FROM repairs JOIN files ON repair = id"
+            " WHERE state = 'applied' ORDER BY changed DESC"
+        )
+        with self._exclusive() as database:
+            rows = database.execute(query).fetchall()
+        for number, project, path in rows:
+            within = os.path.isdir(place) and folders.inside(place, os.fsdecode(project))
+            if within or folders.inside(os.fsdecode(path), place):
+                return self.entry(number)
+        return None
+
+    def last_recording(self) -> tuple[Entry, Any, bytes] | None:
+        """The latest failure that is not repaired."""
+        query = (
+            "SELECT id, description, input FROM recordings JOIN repairs ON repair = id"
+            " WHERE description != 'null' ORDER BY id DESC LIMIT 1"
+        )
+        with self._exclusive() as database:
+            row = database.execute(query).fetchone()
+        return row and (self.entry(row[0]), json.loads(row[1]), row[2])
+
+    def apply(self, number: int, exactly: bool = False) -> list[str]:
+        """`exactly`: refuse if a file has any later edit, since the proof did not cover it."""
+        return self._switch(number, ("saved", "undone"), "applied", exactly)
+
+    def undo(self, number: int, state: State = "undone") -> list[str]:
+        return self._switch(number, ("applied",), state, False)
+
+    def forget(self, number: int | None) -> int:
+        with self._exclusive() as database:
+            delete = "DELETE FROM recordings WHERE ?1 IS NULL OR repair = ?1"
+            return database.execute(delete, (number,)).rowcount
+
+    def answer(self, question: str) -> bool | None:
+        with self._exclusive() as database:
+            query = "SELECT answer FROM answers WHERE question = ?"
+            row = database.execute(query, (ascii(question),)).fetchone()
+        return bool(row[0]) if row else None
+
+    def remember(self, question: str, answer: bool) -> None:
+        with self._exclusive() as database:
+            database.execute("REPLACE INTO answers VALUES (?, ?)", (ascii(question), answer))
+
+    def _select(self, condition: str, argument: int) -> list[Entry]:
+        query = (
+            "SELECT id, repairs.created, project, verdict, state, details, message"
+            f" FROM repairs LEFT JOIN recordings ON repair = id WHERE {condition}"
+        )
+        with self._exclusive() as database:
+            rows = database.execute(query, (argument,)).fetchall()
+        entries = []
+        for number, created, project, verdict, state, details, message in rows:
+            fields = json.loads(details)
+            changes = tuple(Change(**change) for change in fields.pop("changes"))
+            entry = Entry(os.fsdecode(project), verdict=verdict, changes=changes, **fields)
+            text = json.loads(message) if message else ""
+            entries.append(replace(entry, message=text, state=state, id=number, created=created))
+        return entries
+
+    def _switch(
+        self, number: int, allowed: tuple[State, ...], state: State, exactly: bool
+    ) -> list[str]:
+        self.entry(number)
+        with self._exclusive() as database:
+            self._roll_back()
+            (now,) = database.execute(
+                "SELECT state FROM repairs WHERE id = ?", (number,)
+            ).fetchone()
+            if now not in allowed:
+                why = {"none": "has no patch", "applied": "is applied already"}.get(
+                    now, "is not applied"
+                )
+                raise ReknitError(f"repair {number} {why}")
+            query = "SELECT path, before, after FROM files WHERE repair = ?"
+            writes = [
+                _planned(os.fsdecode(path), *(pair if state == "applied" else pair[::-1]), exactly)
+                for path, *pair in database.execute(query, (number,)).fetchall()
+            ]
+            os.close(os.open(folders.unfinished_write(), os.O_CREAT, 0o600))
+            rows = [(os.fsencode(path), old, new) for path, old, new in writes]
+            database.executemany("INSERT INTO writing VALUES (?, ?, ?)", rows)
+            database.commit()
+            try:
+                for path, old, new in writes:
+                    _replace(path, old, new)
+                database.execute("DELETE FROM writing")
+                update = "UPDATE repairs SET state = ?, changed = ? WHERE id = ?"
+                database.execute(update, (state, time.time(), number))
+                database.commit()
+            finally:
+                database.rollback()
+                self._roll_back()
+        return [path for path, _, _ in writes]
+
+    def _roll_back(self) -> None:
+        """Take back a set of writes that did not finish. A file edited since then is left."""
+        for name, old, new in self._database.execute("SELECT * FROM writing").fetchall():
+            path = os.fsdecode(name)
+            files.discard_scratch(path)
+            current = files.read(path)
+            if (
+                current is not None
+                and current != old
+                and (current == new or files.is_torn(current, old, new))
+            ):
+                _replace(path, current, old)
+            self._database.execute("DELETE FROM writing WHERE path = ?", (name,))
+        self._database.commit()
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(folders.unfinished_write())
+
+    def _expire(self) -> None:
+        self._database.execute(
+            """DELETE FROM recordings WHERE created < ? OR repair IN (SELECT repair FROM (
+                   SELECT repair, sum(size) OVER (ORDER BY repair DESC) AS total FROM recordings
+               ) WHERE total > ?)""",
+            (time.time() - KEEP_SECONDS, KEEP_BYTES),
+        )
+
+    @contextlib.contextmanager
+    def _exclusive(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, and no other Reknit at work on the journal or on source meanwhile."""
+        fcntl.flock(self._lock, fcntl.LOCK_EX)
+        try:
+            with self._explained(), self._database:
+                yield self._database
+        finally:
+            fcntl.flock(self._lock, fcntl.LOCK_UN)
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise ReknitError(f"{error.filename or self.path}: {error.strerror}") from error
+        except sqlite3.Error as error:
+            raise ReknitError(f"cannot use the journal {self.path}: {error}") from error
+
+
+def _planned(path: str, base: bytes, wanted: bytes, exactly: bool) -> tuple[str, bytes, bytes]:
+    path = os.path.realpath(path)
+    current = files.read(path)
+    if current is None:
+        raise ReknitError(f"{shown(path)} no longer exists")
+    if current in (base, wanted):
+        if exactly and current != base:
+            raise ReknitError(f"{shown(path)} was changed in the same way meanwhile")
+        return path, current, wanted
+    result = None if exactly else diffs.merged(base, wanted, current)
+    if result is None:
+        where = "" if exactly else " on the same lines"
+        raise ReknitError(f"{shown(path)} was edited meanwhile{where}, so nothing was written")
+    return path, current, result
+
+
+def _replace(path: str, old: bytes, new: bytes) -> None:
+    try:
+        files.replace(path, old, new)
+    except OSError as error:
+        raise ReknitError(f"cannot write {shown(path)}: {error.strerror}") from error

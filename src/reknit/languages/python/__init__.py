@@ -1,0 +1,1 @@
+"""Python. `launcher` is all that a healthy run imports; `language` is the Language."""

@@ -1,0 +1,103 @@
+"""Turn the probe's report into records."""
+
+import ast
+import os
+import signal
+from dataclasses import replace
+from typing import Any
+
+from reknit.project import Project
+from reknit.records.evidence import Error, Failure, Footprint, Frame, Runtime, Value
+from reknit.records.job import Ending
+
+Findings = dict[str, Any]
+
+
+def parse(report: bytes) -> Findings:
+    findings: Findings = {"ran": []}
+    for line in report.splitlines():
+        try:
+            kind, content = ast.literal_eval(line.decode())
+        except (SyntaxError, ValueError, TypeError):  # the run was killed as it wrote
+            continue
+        findings[kind] = [*findings["ran"], content] if kind == "ran" else content
+    return findings
+
+
+def footprint(findings: Findings) -> Footprint:
+    fields = _frozen(findings.get("footprint", {}))
+    return Footprint(**fields, ran=frozenset(map(tuple, findings["ran"])))
+
+
+def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> Failure | None:
+    status = 124 if ending.timed_out else ending.status
+    runtime = Runtime(**_frozen(findings.get("runtime", {})))
+    loaded = dict.fromkeys(os.path.realpath(os.path.join(cwd, path)) for path in runtime.loaded)
+    own = [path for path in loaded if project.owns(path) and not path.endswith((".so", ".pyc"))]
+    runtime = replace(runtime, loaded=tuple(own))
+    error = _error(findings["error"], project, cwd) if "error" in findings else None
+
+    if ending.timed_out and (not error or error.type == "Timeout"):
+        frames = error.frames if error else ()
+        stuck = Error("Timeout", "the run did not finish in time", frames=frames)
+        return Failure("timeout", status, stuck, runtime)
+    if ending.signalled and (status or error):
+        return Failure("signal", status, Error("Interrupted", ""), runtime)
+    if not error:
+        if status < 0:
+            return Failure("signal", status, Error("Killed", signal.strsignal(-status) or ""))
+        return Failure("exit", status, Error("SystemExit", str(status))) if status else None
+    if error.is_a("SystemExit"):
+        if not status:
+            return None
+        if not error.cause:
+            return Failure("exit", status, error, runtime)
+        error = error.cause
+    in_source = error.is_a("SyntaxError") and error.frames and os.path.isfile(error.frames[-1].path)
+    return Failure("syntax" if in_source else "crash", status, error, runtime)
+
+
+def _frozen(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()
+    }
+
+
+def _value(fields: dict[str, Any]) -> Value:
+    items = tuple(map(_value, fields.get("items", ())))
+    defined = fields.get("defined") and (
+        os.path.realpath(fields["defined"][0]),
+        fields["defined"][1],
+    )
+    return Value(**{**_frozen(fields), "items": items, "defined": defined})
+
+
+def _values(named: dict[str, Any]) -> dict[str, Value]:
+    return {name: _value(fields) for name, fields in named.items()}
+
+
+def _frame(fields: dict[str, Any], project: Project, cwd: str) -> Frame:
+    path = fields["path"]
+    real = os.path.realpath(os.path.join(cwd, path))
+    is_file = not path.startswith("<") and os.path.isfile(real)
+    return Frame(
+        **{
+            **_frozen(fields),
+            "path": real if is_file else path,
+            "own": is_file and project.owns(real),
+            "variables": _values(fields.get("variables", {})),
+            "operands": _values(fields.get("operands", {})),
+        }
+    )
+
+
+def _error(fields: dict[str, Any], project: Project, cwd: str) -> Error:
+    return Error(
+        **{
+            **_frozen(fields),
+            "frames": tuple(_frame(frame, project, cwd) for frame in fields["frames"]),
+            "owner": _value(fields["owner"]) if "owner" in fields else None,
+            "catalog": _values(fields.get("catalog", {})),
+            "cause": _error(fields["cause"], project, cwd) if "cause" in fields else None,
+        }
+    )

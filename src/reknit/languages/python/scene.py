@@ -1,0 +1,157 @@
+"""The failure laid over the source: what triage, guards and rules all look at."""
+
+import ast
+import functools
+import re
+from collections.abc import Iterator
+from typing import TypeVar
+
+from reknit.case import Case
+from reknit.languages.python import parser
+from reknit.languages.python.tree import FUNCTIONS, Function, Tree, find, first_line, tree_of
+from reknit.records.evidence import Frame, Value
+
+N = TypeVar("N", bound=ast.AST)
+
+
+class Scene:
+    def __init__(self, case: Case, frame: Frame | None = None) -> None:
+        """At the innermost frame of the project's, unless another is given."""
+        self.case = case
+        self.error = case.failure.error
+        self.message = self.error.message
+        found = frame or case.failure.frame
+        assert found
+        self.frame = found
+
+    @property
+    def text(self) -> str:
+        return self.case.text(self.frame.path)
+
+    @functools.cached_property
+    def file(self) -> Tree:
+        return self.tree(self.frame.path)
+
+    def tree(self, path: str) -> Tree:
+        return tree_of(path, self.case.text(path), self.case.failure.runtime)
+
+    @functools.cached_property
+    def files(self) -> list[Tree]:
+        """The project's files that ran."""
+        runtime, text = self.case.failure.runtime, self.case.text
+        return [
+            self.tree(path) for path in self.case.sources if not parser.problem(text(path), runtime)
+        ]
+
+    @property
+    def is_parsed(self) -> bool:
+        if self.case.failure.kind == "syntax" or parser.problem(
+            self.text, self.case.failure.runtime
+        ):
+            return False
+        return self.file.statement_at(self.frame.line) is not None
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether the error arose in this frame, not in Python code that it called."""
+        return self.error.frames[-1] is self.frame
+
+    def matching(self, pattern: str) -> re.Match[str] | None:
+        return re.search(pattern, self.message)
+
+    @functools.cached_property
+    def statement(self) -> ast.stmt:
+        found = (
+            self.file.statement(self.node) if self.node else self.file.statement_at(self.frame.line)
+        )
+        assert found
+        return found
+
+    @functools.cached_property
+    def node(self) -> ast.AST | None:
+        """The failing expression, where Python (3.11+) says which it is."""
+        outer = self.file.statement_at(self.frame.line)
+        if not self.frame.span or not outer:
+            return None
+        line, column, *end = self.frame.span
+        roots = [outer, *[each for each in self._siblings(outer) if each.lineno == outer.lineno]]
+        nodes = [node for root in roots for node in find(root, (ast.expr, ast.stmt))]
+        ending = [node for node in nodes if [node.end_lineno, node.end_col_offset] == end]
+        exact = [node for node in ending if (node.lineno, node.col_offset) == (line, column)]
+        # For a method on a later line of a chain, Python gives only the part on that line.
+        chained = [node for node in ending if node.lineno < line and isinstance(node, ast.expr)]
+        return (exact or chained or [None])[-1]
+
+    def _siblings(self, statement: ast.stmt) -> Iterator[ast.stmt]:
+        parent = self.file.parent(statement)
+        children = ast.iter_child_nodes(parent) if parent else ()
+        return (each for each in children if isinstance(each, ast.stmt))
+
+    def within(self, kind: type[N] | tuple[type[N], ...]) -> list[N]:
+        """The nodes of a kind in the failing statement, not counting the statements inside it."""
+        statement = self.statement
+        parts = [
+            each
+            for each in ast.iter_child_nodes(statement)
+            if not isinstance(each, ast.stmt | ast.ExceptHandler)
+        ]
+        found = [node for part in parts for node in find(part, kind)]
+        return [statement, *found] if isinstance(statement, kind) else found
+
+    def suspects(self, kind: type[N] | tuple[type[N], ...]) -> list[N]:
+        """The failing node if it is of this kind; where that is not known, each that could be."""
+        if isinstance(self.node, kind):
+            return [self.node]
+        return [] if isinstance(self.node, ast.expr) else self.within(kind)
+
+    @functools.cached_property
+    def undefined(self) -> ast.Name | None:
+        """Where the name of a NameError is used."""
+        quoted = (
+            self.matching(r"'(\w+)'") if self.error.is_a("NameError") and self.is_direct else None
+        )
+        uses = [each for each in self.within(ast.Name) if quoted and each.id == quoted[1]]
+        # The target of `+=` is read too, though the tree does not say so.
+        uses.sort(key=lambda each: (each is not self.node, isinstance(each.ctx, ast.Store)))
+        return uses[0] if uses else None
+
+    @functools.cached_property
+    def lacking(self) -> ast.Attribute | None:
+        """Where the attribute of an AttributeError is used."""
+        member = self.error.details.get("member")
+        uses = [each for each in self.within(ast.Attribute) if each.attr == member]
+        return next((each for each in uses if each is self.node), uses[0] if uses else None)
+
+    def value(self, node: ast.AST) -> Value | None:
+        """The live value of a part of the failing statement, or of a variable."""
+        source = self.file.source(node)
+        if found := self.frame.operands.get(source):
+            return found
+        return self.variables.get(source)
+
+    @functools.cached_property
+    def variables(self) -> dict[str, Value]:
+        # A comprehension has a frame of its own, and sees the variables of the one around it.
+        outer = (
+            self.caller
+            if self.frame.function.startswith("<") and self.frame.function != "<module>"
+            else None
+        )
+        inherited = outer.variables if outer and outer.frame.path == self.frame.path else {}
+        return {**inherited, **self.frame.variables}
+
+    @functools.cached_property
+    def caller(self) -> "Scene | None":
+        frames = self.error.own_frames
+        index = next(number for number, frame in enumerate(frames) if frame is self.frame)
+        scene = Scene(self.case, frames[index - 1]) if index else None
+        return scene if scene and scene.is_parsed else None
+
+    def definition(self, value: Value | None) -> tuple[Tree, Function] | None:
+        """The source of one of the project's functions; for a class, of its `__init__`."""
+        path, line = value.defined if value and value.defined else ("", 0)
+        for tree in (tree for tree in self.files if tree.path == path):
+            for function in find(tree.root, FUNCTIONS):
+                if first_line(function) == line:
+                    return tree, function
+        return None

@@ -1,0 +1,1 @@
+"""One Model a file, and the choice among them."""

@@ -1,0 +1,192 @@
+"""The one loop: failure -> triage -> propose -> prove -> apply -> rerun."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reknit.case import Budget, Case
+from reknit.journal import Entry, Journal
+from reknit.proof.choose import choose, worth_trying
+from reknit.proof.prove import Prover
+from reknit.proposers import cheapest_first
+from reknit.records.events import Event, Failed, Finished, Proposed, Tried, Working
+from reknit.records.evidence import Failure
+from reknit.records.job import ReknitError
+from reknit.records.repair import NOT_RERUN, Attempt, Choice, Verdict
+from reknit.seams import Face, Proposer, Subject
+from reknit.secrets import Masker
+from reknit.workspace import UNCHANGED, Unreadable
+
+MAX_FAULTS = 12
+MAX_RIVALS = 3
+PROOF = "the same run finishes in the sandbox, through the changed code; no masking; no new static error"
+
+
+def heal(subject: Subject, failure: Failure, face: Face, journal: Journal) -> Finished:
+    """Take a failure to its verdict. Every face calls this, and renders the events."""
+    return _Loop(subject, failure, face, journal).run()
+
+
+class _Loop:
+    """It is also the Face of its parts: it masks what they say, and stops the clock to ask."""
+
+    def __init__(self, subject: Subject, failure: Failure, face: Face, journal: Journal) -> None:
+        self.subject, self.failure, self.face, self.journal = subject, failure, face, journal
+        self.settings = subject.job.settings
+        self.budget = Budget(self.settings.time_limit, self.settings.max_iter)
+        self.masker = Masker()
+        self.tried = 0
+
+    def emit(self, event: Event) -> None:
+        self.face.emit(self.masker.mask_all(event))
+
+    def ask(self, question: str) -> bool | None:
+        with self.budget.paused():
+            return None if self.settings.ci else self.face.ask(self.masker.mask(question))
+
+    def run(self) -> Finished:
+        case = self.case(self.failure, None)
+        self.emit(_failed(self.failure))
+        try:
+            if advice := case.language.triage(case):
+                return self.finish("left", advice, self.save("left"))
+            if not any(map(case.may_edit, case.sources)):
+                note = "no source of the project's ran that Reknit may edit (see --editable)"
+                return self.finish("unfixed", note, self.save("unfixed"))
+            with self.budget.paused():
+                obstacle = self.subject.reproduce(self.failure, self)
+            proposers = cheapest_first(self.settings, self, self.journal)
+            choice = self.repair(case, Prover(self.subject, obstacle), proposers)
+        except Unreadable as error:
+            return self.finish("left", str(error), self.save("left"))
+        except KeyboardInterrupt:
+            return self.finish("unfixed", "interrupted; nothing was changed", self.save("unfixed"))
+        if not choice:
+            note = f"no repair found; {self.tried} tried" + f"; not run: {obstacle}" * bool(
+                obstacle
+            )
+            return self.finish("unfixed", note, self.save("unfixed"))
+        return self.settle(choice)
+
+    def case(self, failure: Failure, after: Attempt | None) -> Case:
+        self.masker.learn(failure)
+        patch, subject = after.patch if after else UNCHANGED, self.subject
+        return Case(failure, patch, subject.workspace, subject.language, self.budget, self.masker)
+
+    def repair(self, case: Case, prover: Prover, proposers: Sequence[Proposer]) -> Choice | None:
+        """Mend one fault after another. Doubt about any of them is doubt about the whole."""
+        kept: Choice | None = None
+        for _ in range(MAX_FAULTS):
+            choice = self.mend(case, prover, proposers)
+            if not choice:
+                break
+            kept = replace(choice, doubt=choice.doubt or (kept and kept.doubt) or None)
+            trial = choice.best.trial
+            if not trial or not trial.failure:
+                return kept
+            case = self.case(trial.failure, choice.best)
+            if advice := case.language.triage(case):
+                return replace(kept, doubt=f"partial: the run gets further, and then {advice}")
+        return kept and replace(kept, doubt=f"partial: {kept.best.note}")
+
+    def mend(self, case: Case, prover: Prover, proposers: Sequence[Proposer]) -> Choice | None:
+        """Ask the proposers, cheapest first, until one patch is beyond doubt."""
+        choice = None
+        for proposer in proposers:
+            for patches in proposer.propose(case):
+                for patch in patches:
+                    if not patch.guessed and not worth_trying(patch.support, case.attempts):
+                        continue
+                    if self.budget.seconds <= 0 and not patch.guessed:
+                        # Rivals are left untried, so nothing is settled.
+                        choice = choose(case.attempts, self.subject)
+                        return choice and replace(choice, doubt="the time limit ended the search")
+                    self.emit(Working("trying a repair in the sandbox"))
+                    attempt = prover.prove(case, patch)
+                    case.attempts.append(attempt)
+                    self.tried += 1
+                    self.emit(Tried(attempt.patch.changes[-1], attempt.result, attempt.note))
+                choice = choose(case.attempts, self.subject)
+                if choice and (not choice.doubt or choice.best.result == "unproved"):
+                    return choice
+        return choice
+
+    def settle(self, choice: Choice) -> Finished:
+        """Apply and rerun, or keep the patch as a suggestion and say why."""
+        best = choice.best
+        number = self.propose(best)
+        rivals = [self.propose(rival) for rival in choice.rivals[:MAX_RIVALS]]
+        reason = best.note if best.result == "unproved" else choice.doubt
+        if not reason and self.settings.dry_run:
+            reason = "proved, but this is a dry run"
+        if not reason and self.settings.confirm and not self.ask("Apply this repair?"):
+            reason = "proved, but not confirmed"
+        if reason:
+            others = "".join(f" or {rival}" for rival in rivals)
+            return self.finish(
+                "suggested", f"{reason}; to take it: reknit apply {number}{others}", number
+            )
+
+        assert best.trial
+        try:
+            self.journal.apply(number, exactly=True)
+        except ReknitError as error:
+            return self.finish("suggested", f"{error}; to take it: reknit apply {number}", number)
+        self.journal.conclude(number, "repaired", "")
+        with self.budget.paused():
+            resumption = self.subject.resume(best.trial, self)
+        undo = f"to undo: reknit undo {number}"
+        if resumption.result == "finished":
+            return self.finish("repaired", f"{resumption.note}; {undo}", number, 0)
+        if resumption.result == "held":
+            return self.finish(
+                "repaired", f"not rerun: {resumption.note}; {undo}", number, NOT_RERUN
+            )
+        self.journal.undo(number, "saved")
+        return self.finish(
+            "suggested", f"rolled back, as the rerun failed: {resumption.note}", number
+        )
+
+    def propose(self, attempt: Attempt) -> int:
+        number = self.save("suggested", attempt)
+        entry = self.journal.entry(number)
+        self.emit(Proposed(number, entry.diff, entry.changes, entry.proof))
+        return number
+
+    def save(self, verdict: Verdict, attempt: Attempt | None = None) -> int:
+        workspace, frame = self.subject.workspace, self.failure.frame
+        what = f"{frame.place}: " if frame else ""
+        command = shlex.join(self.subject.job.words)
+        entry = Entry(workspace.project.root, command, what + self.failure.error.type, verdict)
+        contents = {}
+        if attempt:
+            proof = PROOF if attempt.result == "passed" else attempt.note
+            entry = replace(
+                entry,
+                changes=attempt.patch.changes,
+                proof=proof,
+                diff=workspace.diff(attempt.patch),
+            )
+            after = workspace.encoded(attempt.patch)
+            contents = {path: (workspace.source(path).data, after[path]) for path in after}
+        entry = replace(self.masker.mask_all(entry), project=entry.project)
+        return self.journal.add(entry, contents, self.subject.recording(self.masker))
+
+    def finish(
+        self, verdict: Verdict, message: str, number: int, status: int | None = None
+    ) -> Finished:
+        message = self.masker.mask(message)
+        self.journal.conclude(number, verdict, message)
+        status = self.failure.status if status is None else status
+        finished = Finished(
+            verdict, status, message, number, round(self.budget.spent, 2), self.budget.tokens
+        )
+        self.face.emit(finished)
+        return finished
+
+
+def _failed(failure: Failure) -> Failed:
+    frame = failure.frame
+    return Failed(
+        failure.summary, frame.code if frame else "", frame.telling_values if frame else {}
+    )

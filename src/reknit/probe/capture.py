@@ -1,0 +1,207 @@
+"""Describe a failure: the exception chain, the frames, and the values in the project's own."""
+
+from __future__ import annotations
+
+import builtins
+import inspect
+import linecache
+import os
+import re
+import sys
+import types
+from itertools import islice
+from typing import Any
+
+from . import operands, views
+
+MAX_CHAIN = 5
+MAX_FRAMES = 40
+FRAMES_WITH_VALUES = 5
+MAX_VARIABLES = 150
+MAX_MESSAGE = 2000
+MAX_CATALOG = 700
+HERE = os.path.dirname(__file__)
+STDLIB = os.path.dirname(os.__file__) + os.sep
+DETAILS = ("name", "name_from", "filename", "errno", "code", "lineno", "offset", "msg")
+REMOTE_FRAME = re.compile(r'^  File "(.+)", line (\d+), in (.+)$', re.MULTILINE)
+MISSING_ATTRIBUTE = re.compile(r"(?:'([\w.]+)' object|module '([\w.]+)') has no attribute '(\w+)'")
+MISSING_IMPORT = re.compile(r"cannot import name '(\w+)'")
+
+
+class Capture:
+    def __init__(self, editable: list[str]) -> None:
+        self.editable = tuple(editable)
+
+    def is_library(self, path: str) -> bool:
+        installed = path.startswith((STDLIB, HERE, "<")) or "-packages" + os.sep in path
+        return installed and not path.startswith(self.editable)
+
+    def runtime(self) -> dict[str, Any]:
+        files = [views.fields(module).get("__file__") for module in list(sys.modules.values())]
+        return {
+            "executable": sys.executable,
+            "version": tuple(sys.version_info[:3]),
+            "search_path": [os.path.abspath(entry) for entry in sys.path if type(entry) is str],
+            "homes": sorted({sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix}),
+            "loaded": [file for file in files if type(file) is str and not self.is_library(file)],
+        }
+
+    def stuck(self, innermost: types.FrameType) -> dict[str, Any]:
+        places = []
+        frame: types.FrameType | None = innermost
+        while frame:
+            places.append((frame, frame.f_lineno or frame.f_code.co_firstlineno, frame.f_lasti))
+            frame = frame.f_back
+        return {"type": "Timeout", "message": "", "frames": self.frames(places[::-1])}
+
+    def raised(self, error: BaseException, depth: int = 1) -> dict[str, Any]:
+        places = _places(error)
+        if type(error).__name__.endswith("ExceptionGroup"):
+            first = vars(type(error)).get("exceptions") or inspect.getattr_static(
+                error, "exceptions"
+            )
+            return self.raised(first.__get__(error)[0], depth)
+        kind = type(error)
+        result = {
+            "type": kind.__name__,
+            "module": kind.__module__,
+            "families": [base.__name__ for base in kind.__mro__],
+            "message": _message(error),
+            "frames": self.frames(places),
+            "details": _details(error),
+        }
+        result.update(_lacking(error, result))
+        cause = error.__cause__ or error.__context__
+        if cause is not None and type(cause).__name__.endswith("RemoteTraceback"):
+            # A worker process sends its stack only as text.
+            for path, line, function in REMOTE_FRAME.findall(str(cause))[-MAX_FRAMES:]:
+                result["frames"].append(_place(path, int(line), function))
+        elif cause is not None and depth < MAX_CHAIN:
+            result["cause"] = self.raised(cause, depth + 1)
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            result["frames"].append(_place(error.filename, error.lineno, "<module>"))
+        return result
+
+    def frames(self, places: list[tuple[types.FrameType, int, int]]) -> list[dict[str, Any]]:
+        places = [place for place in places if not place[0].f_code.co_filename.startswith(HERE)]
+        own = [place for place in places if not self.is_library(place[0].f_code.co_filename)]
+        if len(places) > MAX_FRAMES:
+            kept = {id(place) for place in own[:5] + own[-20:] + places[-15:]}
+            places = [place for place in places if id(place) in kept]
+        with_values = {id(place) for place in own[-FRAMES_WITH_VALUES:]}
+        return [_frame(*place, id(place) in with_values) for place in places]
+
+
+def _places(error: BaseException) -> list[tuple[types.FrameType, int, int]]:
+    places = []
+    trace = error.__traceback__
+    while trace:
+        places.append((trace.tb_frame, trace.tb_lineno or 1, trace.tb_lasti))
+        trace = trace.tb_next
+    return places
+
+
+def _place(path: str, line: int, function: str) -> dict[str, Any]:
+    try:
+        code = linecache.getline(path, line).strip()[: views.MAX_TEXT]
+    except (SyntaxError, UnicodeError):
+        code = ""
+    return {"path": path, "line": line, "function": function, "code": code}
+
+
+def _frame(frame: types.FrameType, line: int, offset: int, with_values: bool) -> dict[str, Any]:
+    code = frame.f_code
+    result = _place(code.co_filename, line, code.co_name)
+    result["module"] = str(frame.f_globals.get("__name__", ""))
+    if hasattr(code, "co_positions") and offset >= 0:
+        start, end, column, end_column = next(islice(code.co_positions(), offset // 2, None))
+        result["span"] = None if column is None else (start, column, end, end_column)
+    if with_values:
+        scope = {**frame.f_globals, **frame.f_locals}
+        names = dict.fromkeys([*code.co_varnames, *code.co_names, *reversed(list(scope))])
+        known = [name for name in names if name in scope and str(name)[:2] != "__"]
+        result["variables"] = {str(n): views.view(scope[n]) for n in known[:MAX_VARIABLES]}
+        try:
+            parts = islice(dict(operands.operands(frame, line)).items(), operands.MAX_OPERANDS)
+            result["operands"] = {text: views.view(value, True) for text, value in parts}
+        except (SyntaxError, ValueError):  # the file has changed since it was loaded
+            pass
+    return result
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, SyntaxError):
+        return str(error.msg)
+    kind = type(error)
+    # The program's own `__str__` could do anything, and a built-in one calls each `__repr__`.
+    writer = next(base for base in kind.__mro__ if "__str__" in vars(base))
+    function = vars(writer)["__str__"]
+    if isinstance(function, types.FunctionType):
+        safe = Capture([]).is_library(function.__code__.co_filename)
+    else:
+        safe = all(type(part) in operands.PRIMITIVES for part in error.args)
+        safe = safe or isinstance(error, (OSError, UnicodeError))
+    try:
+        if safe:
+            return str(error)[:MAX_MESSAGE]
+    except Exception:
+        pass
+    return ", ".join(each if type(each) is str else views.show(each) for each in error.args[:5])[
+        :MAX_MESSAGE
+    ]
+
+
+def _details(error: BaseException) -> dict[str, str]:
+    details = {}
+    for name in DETAILS:
+        try:
+            value = operands.attribute(error, name)
+        except Exception:
+            continue
+        if type(value) in (str, int) or type(value).__module__.startswith("pathlib"):
+            details[name] = str(value)[:MAX_MESSAGE]
+    return details
+
+
+def _lacking(error: BaseException, described: dict[str, Any]) -> dict[str, Any]:
+    """For a missing attribute or import: the object that lacks it, and all that it has."""
+    details = described["details"]
+    owner: Any
+    if isinstance(error, ImportError) and (match := MISSING_IMPORT.match(described["message"])):
+        owner, details["member"] = sys.modules.get(error.name or ""), match[1]
+    elif isinstance(error, AttributeError) and getattr(error, "name", None):
+        owner, details["member"] = inspect.getattr_static(error, "obj").__get__(error), error.name
+    elif isinstance(error, AttributeError) and (match := MISSING_ATTRIBUTE.match(str(error))):
+        # Before Python 3.10 only the message names the object.
+        details["member"] = match[3]
+        owner = sys.modules.get(match[2] or "") or _instance_named(error, match[1] or "")
+    else:
+        return {}
+    catalog = {}
+    for name in [each for each in views.members(owner) if each[:1] != "_"][:MAX_CATALOG]:
+        try:
+            member = operands.attribute(owner, name)
+        except Exception:
+            member = inspect.getattr_static(owner, name, None)
+        catalog[name] = _entry(member, details["member"])
+    return {"owner": views.view(owner, True), "catalog": catalog}
+
+
+def _instance_named(error: BaseException, type_name: str) -> Any:
+    frame, line, _ = _places(error)[-1]
+    values = [value for _, value in operands.operands(frame, line)]
+    named = [value for value in values if type(value).__name__ == type_name]
+    return named[0] if named else getattr(builtins, type_name, None)
+
+
+def _entry(member: Any, missing: str) -> dict[str, Any]:
+    """A member, with its summary and whatever its documentation says of the missing name."""
+    entry = views.view(member, False, 0)
+    try:
+        entry.update(views.describe(member))
+        lines = (inspect.getdoc(member) or "").splitlines() if entry.get("doc") else []
+        mentions = [line for line in lines[1:] if missing in line]
+        entry["doc"] = "\n".join(lines[:1] + mentions[:3])[: views.MAX_TEXT * 3]
+    except Exception:
+        pass
+    return entry

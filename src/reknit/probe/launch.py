@@ -1,0 +1,53 @@
+"""Set up `__main__`, `sys.argv` and `sys.path` as the plain launcher does."""
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+    from typing import Any
+
+_kept_alive = []
+
+
+def prepare(words: "list[str]") -> "tuple[CodeType, dict[str, Any]]":
+    """Return the code to execute and its globals."""
+    boot = sys.modules["__main__"]
+    _kept_alive.append(boot)
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    for name in ("__annotations__", "__builtins__"):
+        if name in vars(boot):
+            vars(main)[name] = vars(boot)[name]
+    if hasattr(sys, "orig_argv"):
+        sys.orig_argv[1:] = words
+
+    if words[0] == "-m":
+        sys.argv[:] = ["-m", *words[2:]]
+        _search_first(os.getcwd())
+        return _through_runpy(words[1], True)
+
+    sys.argv[:] = words
+    path = os.path.join(os.getcwd(), words[0])
+    if os.path.isdir(path) or path.endswith((".pyz", ".zip")):
+        sys.path.insert(0, path)
+        return _through_runpy("__main__", False)
+
+    _search_first(os.path.dirname(os.path.realpath(path)))
+    main.__file__ = path
+    if "__cached__" in vars(boot):
+        vars(main)["__cached__"] = None
+    main.__loader__ = type(vars(boot)["__loader__"])("__main__", path)
+    with open(path, "rb") as script:
+        return compile(script.read(), path, "exec", dont_inherit=True), vars(main)
+
+
+def _search_first(folder: str) -> None:
+    if not getattr(sys.flags, "safe_path", False):
+        sys.path.insert(0, folder)
+
+
+def _through_runpy(module: str, set_argv: bool) -> "tuple[CodeType, dict[str, Any]]":
+    # This is the very call that the interpreter makes for `-m`.
+    call = "__import__('runpy')._run_module_as_main(module, set_argv)"
+    return compile(call, __file__, "exec"), {"module": module, "set_argv": set_argv}

@@ -1,0 +1,132 @@
+"""The values in a failing statement, worked out again without running the program's code."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import inspect
+import linecache
+import operator
+import types
+from collections.abc import Iterator
+from typing import Any
+
+from .views import container, is_a
+
+MAX_OPERANDS = 60
+MAX_STRING = 100_000
+PRIMITIVES = (int, float, str, bytes, bool, type(None))
+ARITHMETIC = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+}
+PURE_METHODS = ("split", "strip", "rstrip", "lstrip", "lower", "upper", "partition")
+# Reading through these runs no Python code.
+NATIVE_FIELDS = (types.MemberDescriptorType, types.GetSetDescriptorType, types.FunctionType)
+NATIVE_METHODS = (types.MethodDescriptorType, types.ClassMethodDescriptorType)
+
+
+class Unknown(Exception):
+    pass
+
+
+def operands(frame: types.FrameType, line: int) -> Iterator[tuple[str, Any]]:
+    """Each part of the statement at `line` whose value is known, with its source text."""
+    lines, tree = _parse(frame.f_code.co_filename)
+    scope = {**frame.f_builtins, **frame.f_globals, **frame.f_locals}
+    nodes = [node for part in _parts_at(tree, line) for node in ast.walk(part)]
+    for node in [each for each in nodes if isinstance(each, ast.expr)][: MAX_OPERANDS * 4]:
+        if node.lineno == node.end_lineno and not isinstance(node, ast.Constant):
+            text = lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset]
+            try:
+                yield text.decode(), _evaluate(node, scope)
+            except Exception:
+                continue
+
+
+@functools.lru_cache(maxsize=16)
+def _parse(path: str) -> tuple[list[str], ast.AST]:
+    lines = linecache.getlines(path)
+    return lines, ast.parse("".join(lines).lstrip("\ufeff"))
+
+
+def _parts_at(tree: ast.AST, line: int) -> list[ast.AST]:
+    """The expressions of the innermost statement at `line`, without the statements inside it."""
+    for child in ast.iter_child_nodes(tree):
+        start, end = getattr(child, "lineno", 0), getattr(child, "end_lineno", line)
+        if hasattr(child, "body") or isinstance(child, ast.stmt):
+            holds = not isinstance(child, ast.expr) and start <= line <= end
+            if holds and (parts := _parts_at(child, line)):
+                return parts
+    if not isinstance(tree, ast.stmt):
+        return []
+    return [child for child in ast.iter_child_nodes(tree) if not isinstance(child, ast.stmt)]
+
+
+def _evaluate(node: ast.AST, scope: dict[str, Any]) -> Any:
+    if isinstance(node, ast.Constant):
+        return node.value
+    if isinstance(node, ast.Name):
+        return scope[node.id]
+    if isinstance(node, ast.Attribute):
+        return attribute(_evaluate(node.value, scope), node.attr)
+    if isinstance(node, ast.Subscript):
+        return _item(_evaluate(node.value, scope), _primitive(node.slice, scope))
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return -_primitive(node.operand, scope)
+    if isinstance(node, ast.BinOp):
+        left, right = _primitive(node.left, scope), _primitive(node.right, scope)
+        numbers = all(type(side) in (int, float) and abs(side) < 1e30 for side in (left, right))
+        if numbers or isinstance(node.op, ast.Add):
+            return ARITHMETIC[type(node.op)](left, right)
+    if isinstance(node, ast.Call) and not node.keywords:
+        function = _evaluate(node.func, scope)
+        if function is len:
+            sized = _evaluate(node.args[0], scope)
+            return len(sized) if type(sized) is str else container(sized).__len__(sized)
+        is_method = isinstance(node.func, ast.Attribute) and node.func.attr in PURE_METHODS
+        if is_method and is_a(function, types.BuiltinMethodType):
+            _checked(function.__self__)
+        elif not any(function is pure for pure in (int, float, str, abs)):
+            raise Unknown
+        return function(*[_primitive(argument, scope) for argument in node.args])
+    raise Unknown
+
+
+def _primitive(node: ast.AST, scope: dict[str, Any]) -> Any:
+    return _checked(_evaluate(node, scope))
+
+
+def _checked(value: Any) -> Any:
+    if type(value) not in PRIMITIVES or (type(value) in (str, bytes) and len(value) > MAX_STRING):
+        raise Unknown
+    return value
+
+
+def _item(value: Any, key: Any) -> Any:
+    if not is_a(value, dict):
+        return (container(value) or type(_checked(value))).__getitem__(value, key)
+    if not dict.__contains__(value, key):  # a `defaultdict` would grow
+        raise Unknown
+    return dict.get(value, key)
+
+
+def attribute(value: Any, name: str) -> Any:
+    found = inspect.getattr_static(value, name)
+    if is_a(value, types.ModuleType):
+        return found
+    if is_a(found, staticmethod):
+        return found.__func__
+    if is_a(found, classmethod):
+        return types.MethodType(found.__func__, value)
+    on_class = inspect.getattr_static(type(value), name, None) is found
+    tuple_field = type(found).__name__ == "_tuplegetter"
+    if on_class and (is_a(found, NATIVE_FIELDS + NATIVE_METHODS) or tuple_field):
+        return found.__get__(value, type(value))
+    if on_class and hasattr(type(found), "__get__"):
+        raise Unknown
+    return found

@@ -1,0 +1,137 @@
+"""Put one patch through the guards, a trial and the static check."""
+
+from dataclasses import replace
+
+from reknit import diffs
+from reknit.case import Case
+from reknit.proof import describe
+from reknit.proof.trim import trimmed
+from reknit.records.evidence import Failure, shown
+from reknit.records.repair import SURE, Attempt, Patch, Trial
+from reknit.seams import CheckError, Line, Subject
+from reknit.secrets import MASK
+
+GUESS_SECONDS = 5
+# With less support than this, a new error where the patch is must be taken as the patch's own.
+BEYOND_BLAME = 0.7
+
+
+class Prover:
+    def __init__(self, subject: Subject, obstacle: str | None) -> None:
+        self._subject = subject
+        self._obstacle = obstacle
+        self._known: dict[object, Attempt] = {}
+
+    def prove(self, case: Case, patch: Patch) -> Attempt:
+        attempt = self._judge(case, patch)
+        if patch.guessed:
+            attempt = trimmed(case, attempt, lambda part: self._judge(case, part))
+            change = replace(patch.changes[-1], reason=describe.reason(case, attempt.patch))
+            attempt = replace(
+                attempt, patch=replace(attempt.patch, changes=(*patch.changes[:-1], change))
+            )
+        if attempt.result in ("passed", "unproved"):
+            try:
+                errors = case.language.new_errors(case, attempt.patch)
+            except CheckError as error:
+                return replace(attempt, result="unproved", note=f"not checked: {error}")
+            if errors:
+                return replace(attempt, result="rejected", note=f"a new static error: {errors[0]}")
+        return attempt
+
+    def _judge(self, case: Case, patch: Patch) -> Attempt:
+        key = (case.patch.key, patch.key)
+        if key not in self._known:
+            self._known[key] = self._try(case, patch)
+        return replace(self._known[key], patch=patch)
+
+    def _try(self, case: Case, patch: Patch) -> Attempt:
+        if objection := _objection(case, patch):
+            return Attempt(patch, "rejected", objection)
+        if self._obstacle:
+            return Attempt(patch, "unproved", f"not run: {self._obstacle}")
+
+        failing, edited = _failing_lines(case, patch), _edited_lines(case, patch)
+        # A line such as a declaration never runs, so the one after it stands in.
+        nearby = edited | {(path, line + 1) for path, line in edited}
+        seconds = case.budget.seconds / 2 if patch.support >= SURE else GUESS_SECONDS
+        trial = self._subject.attempt(patch, failing | nearby, seconds)
+        # A file that did not compile had no line that ran, and now it has compiled.
+        reached = case.failure.kind == "syntax" or not (
+            failing.isdisjoint(trial.ran) or nearby.isdisjoint(trial.ran)
+        )
+        if trial.obstacle:
+            if reached and (patch.support >= SURE or "did not finish" not in trial.obstacle):
+                return Attempt(patch, "unproved", f"not run to the end: {trial.obstacle}")
+            return Attempt(patch, "rejected", trial.obstacle, trial)
+        if trial.failure and (fault := _same_fault(case, patch, trial.failure, failing, edited)):
+            return Attempt(patch, "rejected", f"{fault}: {trial.failure.summary}", trial)
+        if not reached:
+            return Attempt(
+                patch, "rejected", "the failing or the changed code no longer runs", trial
+            )
+        return _survivor(patch, trial)
+
+
+def _survivor(patch: Patch, trial: Trial) -> Attempt:
+    if trial.failure:
+        return Attempt(patch, "advanced", f"it gets further, to {trial.failure.summary}", trial)
+    return Attempt(patch, "passed", "the same run finishes in the sandbox", trial)
+
+
+def _objection(case: Case, patch: Patch) -> str | None:
+    changed = case.changed(patch)
+    if not changed:
+        return "it changes nothing"
+    for path in changed:
+        text = patch.texts[path]
+        if not case.may_edit(path):
+            return f"{shown(path)} is not the project's source to edit"
+        if len(MASK.findall(text)) > len(MASK.findall(case.text(path))):
+            return "it holds the mask of a secret"
+        try:
+            case.workspace.source(path).encoded(text)
+        except UnicodeEncodeError:
+            return "it has a character that the file's encoding lacks"
+        # Where the file did not parse before, the trial tells whether an error is a later one.
+        if case.failure.kind != "syntax" and (error := case.language.syntax_error(case, text)):
+            return f"it does not parse: {error}"
+    how = case.language.masking(case, patch)
+    return how and f"it hides the failure: {how}"
+
+
+def _failing_lines(case: Case, patch: Patch) -> set[Line]:
+    frame = case.failure.frame
+    assert frame
+    changes = case.workspace.hunks(frame.path, case.patch, patch)
+    return {(frame.path, index + 1) for index in diffs.counterpart(changes, frame.line - 1)}
+
+
+def _edited_lines(case: Case, patch: Patch) -> set[Line]:
+    return {
+        (path, index + 1)
+        for path in case.changed(patch)
+        for hunk in case.workspace.hunks(path, case.patch, patch)
+        for index in hunk.new or [hunk.new.start]
+    }
+
+
+def _same_fault(
+    case: Case, patch: Patch, new: Failure, failing: set[Line], edited: set[Line]
+) -> str | None:
+    """Why a trial's failure is not a later fault of its own, if it is not."""
+    old = case.failure
+    if not new.frame or new.kind in ("signal", "timeout"):
+        return "it ends badly"
+    place = (new.frame.path, new.frame.line)
+    if place in failing and (new.error.type, new.error.message) == (
+        old.error.type,
+        old.error.message,
+    ):
+        return "the error stays"
+    if old.kind == "syntax" and old.frame:
+        later = place[0] != old.frame.path or place[1] > max(line for _, line in edited)
+        return "it still does not parse" if new.kind == "syntax" and not later else None
+    if place in failing | edited and patch.support < BEYOND_BLAME:
+        return "it fails there in a new way"
+    return None

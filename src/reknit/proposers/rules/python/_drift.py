@@ -1,0 +1,132 @@
+"""Reading the installed version of a library, for what became of a name that it has dropped."""
+
+import ast
+import functools
+import os
+import re
+from collections.abc import Iterator
+
+from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import bound_name
+from reknit.proposers.rules.python import _members
+from reknit.records.repair import Edit
+
+MAX_BYTES = 30 << 20
+TEXTS = (".py", ".pyi", ".md", ".rst", ".txt")
+SUCCESSION = re.compile(
+    r"(?i)former|previous|renam|replac|instead|deprecat|supersed|successor|was (called|named|known)"
+    r"|used to be|old name|is now|are now|became|takes? over|->|→"
+)
+
+
+def library_file(scene: Scene) -> str | None:
+    """The source of the object that lacks the name, if it is a library's."""
+    owner = scene.error.owner
+    places = [
+        value.defined[0]
+        for value in (owner, *scene.error.catalog.values())
+        if value and value.defined
+    ]
+    if owner and owner.type != "module":  # its methods may be inherited from anywhere
+        ours = [
+            each
+            for each in places
+            if f"{os.sep}{owner.module.partition('.')[0]}" in each
+            or scene.case.workspace.project.owns(each)
+        ]
+        places = ours or places
+    return places[0] if places and not scene.case.workspace.project.owns(places[0]) else None
+
+
+def package_of(path: str) -> str:
+    """The folder of the package that holds a file, or the file itself."""
+    while os.path.exists(os.path.join(os.path.dirname(path), "__init__.py")):
+        path = os.path.dirname(path)
+    return path
+
+
+def texts(package: str) -> Iterator[tuple[str, bytes]]:
+    """Its source and notes, nearest first and without its tests, up to a limit."""
+    room = MAX_BYTES
+    for folder, folders, names in (
+        os.walk(package)
+        if os.path.isdir(package)
+        else [(os.path.dirname(package), [], [os.path.basename(package)])]
+    ):
+        folders[:] = sorted(
+            each for each in folders if each not in ("tests", "testing", "__pycache__")
+        )
+        for name in sorted(names):
+            if room > 0 and (name.endswith(TEXTS) or name.isupper()):
+                with open(os.path.join(folder, name), "rb") as file:
+                    data = file.read(room)
+                room -= len(data)
+                yield os.path.join(folder, name), data
+
+
+@functools.lru_cache(maxsize=8)
+def passages(package: str, name: str) -> list[str]:
+    """The lines of a package that speak of a name as replaced."""
+    found = []
+    for _, data in texts(package):
+        lines = data.decode(errors="replace").splitlines() if name.encode() in data else []
+        found += [
+            line for line in lines if _members.mentions(line, name) and SUCCESSION.search(line)
+        ]
+    return found
+
+
+def documented(scene: Scene) -> list[str]:
+    """The members that the library itself names as the missing one's successors."""
+    name, catalog = scene.error.details.get("member", ""), scene.error.catalog
+    # A plain word such as `append` turns up in any prose; quoted or called, it is a name.
+    as_code = re.compile(
+        rf"""[`'".]{name}\b|\b{name}[(`]""" if name.isalpha() and name.islower() else rf"\b{name}\b"
+    )
+    own = [
+        other
+        for other, value in catalog.items()
+        if any(as_code.search(line) and SUCCESSION.search(line) for line in value.doc.splitlines())
+    ]
+    path = library_file(scene)
+    if own or not path:
+        return own
+    lines = [line for line in passages(package_of(path), name) if as_code.search(line)]
+    named = [
+        [
+            other
+            for other in catalog
+            if re.search(
+                rf"""[`'".]{other}\b|\b{other}[(`]""" if other.isalpha() else rf"\b{other}\b", line
+            )
+        ]
+        for line in lines
+    ]
+    # A line that names several members does not say which is which.
+    return list(
+        dict.fromkeys(
+            each[0]
+            for each in (
+                [other for other in each if catalog[other].type != "type" or name[0].isupper()]
+                for each in named
+            )
+            if len(each) == 1
+        )
+    )
+
+
+def renamed(scene: Scene, name: str) -> tuple[Edit, ...]:
+    """Every use of the missing attribute or imported name, under a new one."""
+    if scene.lacking:
+        return _members.renamed(scene, scene.lacking, name)
+    old, file = scene.error.details.get("member"), scene.file
+    edits = []
+    for alias in (each for each in scene.within(ast.alias) if each.name == old):
+        start = file.span(alias)[0]
+        edits.append(file.splice(start, start + len(alias.name), name))
+        edits += (
+            []
+            if alias.asname
+            else [file.rename(each, name) for each in file.reads(bound_name(alias) or "", alias)]
+        )
+    return tuple(edits)

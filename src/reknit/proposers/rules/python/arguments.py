@@ -1,0 +1,146 @@
+"""Too few or too many arguments, or a method without its `self`."""
+
+import ast
+import builtins
+import re
+from collections.abc import Iterator
+
+from reknit import spelling
+from reknit.languages.python import flow
+from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import Function, Tree, dotted, find, literal, method, parameters
+from reknit.proposers.rules.python import _members
+from reknit.records.repair import Reading
+
+ERRORS = ("TypeError",)
+COUNT = r"(\w+)\(\) (?:takes|missing)|^(\w+) expected at"
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    named = scene.matching(COUNT)
+    for call in scene.suspects(ast.Call) if named else ():
+        value, file = scene.value(call.func), scene.file
+        if not scene.node and named and (named[1] or named[2]) not in (method(call), "__init__"):
+            continue
+        if "missing" in scene.message:
+            yield from _missing(scene, call)
+        elif found := scene.definition(value):
+            yield from _surplus(scene, call, *found)
+        elif method(call) in ("append", "add") and len(call.args) > 1:
+            edits = file.wrap(call.args[0], "(")[0], file.wrap(call.args[-1], "")[1]
+            yield Reading(
+                f"`{method(call)}` takes one item, so these go as a tuple",
+                _as_records(scene, call),
+                edits,
+            )
+        elif (
+            method(call) == "replace"
+            and len(call.args) == 1
+            and isinstance(literal(call.args[0]), str)
+        ):
+            yield Reading(
+                "`replace` needs the new text; with none, it removes",
+                0.6,
+                file.wrap(call.args[0], "", ', ""'),
+            )
+
+
+def _as_records(scene: Scene, call: ast.Call) -> float:
+    """A tuple is surely meant if some loop unpacks as many values."""
+    targets = [
+        each.target
+        for tree in scene.files
+        for each in find(tree.root, (ast.For, ast.comprehension))
+    ]  # type: ignore[attr-defined]
+    return (
+        0.85 if any(len(getattr(each, "elts", ())) == len(call.args) for each in targets) else 0.55
+    )
+
+
+def _surplus(scene: Scene, call: ast.Call, tree: Tree, function: Function) -> Iterator[Reading]:
+    if call.args and dotted(call.args[0]) == "self" == getattr(
+        getattr(call.func, "value", None), "id", ""
+    ):
+        start, end = scene.file.span(call.args[0])
+        stop = scene.file.span(call.args[1])[0] if call.args[1:] else end
+        yield Reading(
+            "`self` is passed without being named", 0.9, (scene.file.splice(start, stop, ""),)
+        )
+    elif isinstance(tree.parent(function), ast.ClassDef) and parameters(function)[:1] not in (
+        ["self"],
+        ["cls"],
+    ):
+        opening = tree.text.index("(", tree.span(function)[0]) + 1
+        text = "self, " if parameters(function) else "self"
+        yield Reading(
+            f"the method `{function.name}` lacks `self`",
+            0.9,
+            (tree.splice(opening, opening, text),),
+        )
+    elif not tree.function(function):
+        # The body uses a name that it has no way to get, and the call passes one too many.
+        unknown = [
+            each.id
+            for each in find(function, ast.Name)
+            if not tree.bindings(each.id, each) and each.id not in dir(builtins)
+        ]
+        if (
+            len(set(unknown)) == 1
+            and function.args.args
+            and not function.args.defaults
+            and dotted(call.args[-1]) == unknown[0]
+        ):
+            yield Reading(
+                f"`{function.name}` uses `{unknown[0]}` but does not take it",
+                0.8,
+                tree.wrap(function.args.args[-1], "", f", {unknown[0]}"),
+            )
+
+
+def _missing(scene: Scene, call: ast.Call) -> Iterator[Reading]:
+    file = scene.file
+    wanted = _members.signature(scene.value(call.func))
+    order = [each.arg for each in (*wanted.posonlyargs, *wanted.args)] if wanted else []
+    if order[:1] == ["self"] and isinstance(call.func, ast.Attribute):
+        for tree, made, _ in flow.origins(scene, call.func.value):
+            yield Reading(
+                f"`{tree.source(made)}` is the class; an object needs `()`",
+                0.8,
+                tree.wrap(made, "", "()"),
+            )
+        return
+    if not scene.matching("missing 1 required positional") or call.keywords:
+        return
+    given = [file.source(each) for each in call.args]
+    # Each place for the new argument, by how well the others then match their parameters' names.
+    places = range(min(len(given) + 1, len(order)))
+    matched = {at: sum(map(_is_named, given, order[:at] + order[at + 1 :])) for at in places}
+    for at in (each for each in places if matched[each] == max(matched.values())):
+        for text, support in _holders(scene, order[at]):
+            if text not in given:
+                edit = (
+                    file.wrap(call.args[at], f"{text}, ")[0]
+                    if at < len(given)
+                    else _members.appended(file, call, text)
+                )
+                yield Reading(f"the call leaves out `{order[at]}`", support, (edit,))
+
+
+def _is_named(argument: str, parameter: str) -> bool:
+    return set(spelling.words(parameter)) <= set(spelling.words(argument))
+
+
+def _holders(scene: Scene, parameter: str) -> Iterator[tuple[str, float]]:
+    """What goes by the parameter's name where the call is."""
+    for name, value in scene.variables.items():
+        if not value.callable and _is_named(name, parameter):
+            yield name, 0.75 if name.lower() == parameter.lower() else 0.55
+        if repr(parameter) in value.keys:
+            yield (
+                f"{name}[{parameter!r}]"
+                if scene.file.enclosing(scene.node or scene.statement, ast.JoinedStr)
+                else f'{name}["{parameter}"]',
+                0.7,
+            )
+        if re.search(rf"^\w+\((.*, )?{parameter}=", value.text):
+            yield f"{name}.{parameter}", 0.7

@@ -1,0 +1,102 @@
+"""Well-known slips with the standard library."""
+
+import ast
+from collections.abc import Iterator
+
+from reknit.languages.python import flow
+from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import called, dotted, find, method
+from reknit.proposers.rules.python import _values
+from reknit.records.repair import Reading
+
+ERRORS = ("TypeError", "AttributeError", "ValueError")
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    file = scene.file
+    for call in scene.suspects(ast.Call):
+        name, kind = method(call), _values.kind(scene, call.args[0]) if call.args else ""
+        if isinstance(call.func, ast.Attribute) and dotted(call.func.value) in (
+            "json",
+            "pickle",
+            "tomllib",
+        ):
+            text = _values.text_of(scene.value(call.args[0])) if call.args else None
+            is_document = kind == "bytes" or (
+                kind == "str" and not (text or "").endswith((".json", ".toml"))
+            )
+            sibling = {
+                "loads": "load"
+                * ("Wrapper" in kind or "Reader" in kind or "not TextIO" in scene.message),
+                "load": "loads" * is_document,
+                "dumps": "dump" * (len(call.args) == 2),
+                "dump": "dumps" * (len(call.args) == 1),
+            }.get(name)
+            if sibling:
+                yield Reading(
+                    f"`{name.rstrip('s')}` is for a file, and `{name.rstrip('s')}s` for text",
+                    0.9,
+                    (file.rename(call.func, sibling),),
+                )
+    for node in _values.of_kind(scene, "list") if scene.matching("unhashable type: 'list'") else ():
+        holder = file.parent(node)
+        if method(holder) == "add" or (isinstance(holder, ast.Subscript) and holder.slice is node):
+            for tree, made, _ in flow.origins(scene, node)[:1]:
+                edits = (
+                    (tree.replace(made, f"({tree.source(made)[1:-1]})"),)
+                    if len(getattr(made, "elts", ())) > 1
+                    else tree.wrap(made, "tuple(")
+                )
+                yield Reading("a list cannot be a key; a tuple can", 0.65, edits)
+    if scene.matching("(tuple|list) indices must be integers or slices, not str"):
+        yield from _rows_by_name(scene)
+    if heading := scene.matching(r"(?:base 10|to float): '([A-Za-z][^']*)'"):
+        yield from _heading(scene, heading[1])
+
+
+def _rows_by_name(scene: Scene) -> Iterator[Reading]:
+    for tree in scene.files:
+        for call in find(tree.root, ast.Call):
+            holder = tree.parent(call)
+            if (
+                called(call) == "sqlite3.connect"
+                and "tuple" in scene.message
+                and isinstance(holder, ast.Assign)
+            ):
+                code = f"{tree.source(holder.targets[0])}.row_factory = sqlite3.Row"
+                yield Reading(
+                    "rows go by column name only with `sqlite3.Row`",
+                    0.8,
+                    (tree.after(holder, code),),
+                )
+            elif called(call) == "csv.reader" and "list" in scene.message:
+                yield Reading(
+                    "rows go by column name only with `DictReader`",
+                    0.45 if "next(" in tree.text else 0.8,
+                    (tree.rename(call.func, "DictReader"),),
+                )
+
+
+def _heading(scene: Scene, word: str) -> Iterator[Reading]:
+    if not any(word in text.partition("\n")[0] for text in scene.case.failure.inputs.values()):
+        return
+    for loop in scene.file.loops(scene.statement)[-1:]:
+        if isinstance(loop, ast.For) and _values.kind(scene, loop.iter) in (
+            "reader",
+            "TextIOWrapper",
+        ):
+            yield Reading(
+                "the first line is a heading",
+                0.75,
+                (scene.file.before(loop, f"next({scene.file.source(loop.iter)})"),),
+            )
+        elif (
+            isinstance(loop, ast.For)
+            and isinstance(loop.iter, ast.Call)
+            and called(loop.iter) == "csv.reader"
+        ):
+            yield Reading(
+                "the first line is a heading",
+                0.75,
+                (scene.file.before(loop, f"next({scene.file.source(loop.iter.args[0])})"),),
+            )

@@ -1,0 +1,64 @@
+"""A function where its result was meant: `input.split()` for `input().split()`."""
+
+import ast
+from collections.abc import Iterator
+
+from reknit.languages.python import flow
+from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import called, dotted
+from reknit.proposers.rules.python import _members, _values
+from reknit.records.repair import Reading
+
+ERRORS = ("TypeError", "AttributeError")
+FUNCTIONS = ("builtin_function_or_method", "function", "method")
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    if not scene.matching(r"\b(builtin_function_or_method|function|method)\b(?! ?\()"):
+        return
+    file = scene.file
+    for node in _values.operands(scene):
+        holder = file.parent(node)
+        is_meant = _members.call_of(file, node) or (
+            isinstance(holder, ast.Call)
+            and called(holder) in ("map", "filter")
+            and holder.args[0] is node
+        )
+        # The probe does not evaluate a method of a call's result, such as `input().split`.
+        is_unseen = (
+            isinstance(node, ast.Attribute) and not scene.value(node) and hasattr(str, node.attr)
+        )
+        if (
+            is_meant
+            or isinstance(holder, ast.keyword)
+            or not (is_unseen or _values.kind(scene, node) in FUNCTIONS)
+        ):
+            continue
+        value = scene.value(node)
+        if value and not _members.accepts(value, ast.Call(node, [], [])):
+            continue
+        for tree, made, _ in flow.origins(scene, node):
+            if dotted(made) and (
+                made is node or isinstance(tree.parent(made), ast.Assign | ast.Return)
+            ):
+                # An alias such as `read = sys.stdin.readline` is called elsewhere, so is meant.
+                is_alias = isinstance(node, ast.Name) and any(
+                    _members.call_of(file, each) for each in file.reads(node.id, node)
+                )
+                where, target = (
+                    (file, node) if is_alias or dotted(node) == "input" else (tree, made)
+                )
+                yield Reading(
+                    f"`{where.source(target)}` is never called", 0.85, where.wrap(target, "", "()")
+                )
+    # Further out, the failure may be in a loop over, or an unpacking of, the bare method.
+    for node in scene.within(ast.Attribute):
+        if node.attr in (
+            "split",
+            "items",
+            "keys",
+            "values",
+            "readlines",
+            "splitlines",
+        ) and not _members.call_of(file, node):
+            yield Reading(f"`{file.source(node)}` is never called", 0.85, file.wrap(node, "", "()"))

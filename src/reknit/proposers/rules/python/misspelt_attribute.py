@@ -1,0 +1,60 @@
+"""An attribute or an imported name that is a slip for one that is there, or its old name."""
+
+import ast
+from collections.abc import Iterator
+
+from reknit import spelling
+from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import find
+from reknit.proposers.rules.python import _drift, _members
+from reknit.records.repair import Reading
+
+ERRORS = ("AttributeError", "ImportError")
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    owner, name = scene.error.owner, scene.error.details.get("member", "")
+    if not owner or _drift.documented(scene):
+        return
+    call = scene.lacking and _members.call_of(scene.file, scene.lacking)
+    catalog = scene.error.catalog
+    members = [
+        each
+        for each in owner.members
+        if each not in catalog or _members.accepts(catalog[each], call)
+    ]
+    # A library does not rename `add_row` to `add_rows`: so near a name is a slip, or another thing.
+    for other, likeness in spelling.near(name, members):
+        yield Reading(
+            f"there is no `{name}`; it is a slip for `{other}`",
+            likeness,
+            _drift.renamed(scene, other),
+        )
+    if _drift.library_file(scene) or owner.module == "builtins" and owner.type != "module":
+        return
+    # In the project's own class, a member that nothing reads may be the other half of a rename.
+    read_names = {
+        each.attr
+        for tree in scene.files
+        for each in find(tree.root, ast.Attribute)
+        if isinstance(each.ctx, ast.Load)
+    }
+    read_names |= {
+        each.id
+        for tree in scene.files
+        for each in find(tree.root, ast.Name)
+        if isinstance(each.ctx, ast.Load) and owner.type == "module"
+    }
+    idle = [
+        each
+        for each in members
+        if each in catalog and each not in read_names and catalog[each].callable == bool(call)
+    ]
+    related = [each for each in idle if set(spelling.words(each)) & set(spelling.words(name))]
+    for other in idle:
+        support = 0.6 if other in related else 0.5 if len(idle) == 1 else 0.3
+        yield Reading(
+            f"there is no `{name}`, and nothing else uses `{other}`",
+            support,
+            _drift.renamed(scene, other),
+        )

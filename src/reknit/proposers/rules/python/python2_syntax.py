@@ -1,0 +1,62 @@
+"""Statements and literals that Python 3 dropped. All in the file are mended at once."""
+
+import re
+from collections.abc import Iterator
+
+from reknit.languages.python import lexer
+from reknit.languages.python.lexer import Token
+from reknit.languages.python.scene import Scene
+from reknit.proposers.rules.python import _syntax
+from reknit.records.repair import Edit, Reading
+
+ERRORS = ("SyntaxError",)
+LITERALS = ((r"^(\d+)[lL]$", r"\1"), (r"^0([0-7]{3})$", r"0o\1"), (r"^0+([1-9])$", r"\1"))
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    statements = lexer.statements(scene.text)
+    edits = [edit for each in statements for edit in _edits(scene, each.tokens)]
+    lines = [_syntax.line_of(scene, edit.start) for edit in edits[:500]]
+    failing = _syntax.failing(scene)
+    if failing and any(failing.start <= edit.start <= failing.end for edit in edits):
+        reason = f"Python 2 syntax, from line {min(lines)}, is now written otherwise"
+        yield from _syntax.mending(scene, reason, 0.9, *edits)
+
+
+def _edits(scene: Scene, tokens: tuple[Token, ...]) -> Iterator[Edit]:
+    depth, commas = 0, []
+    for index, token in enumerate(tokens):
+        depth += (token.text in "([{") - (token.text in ")]}")
+        if token.text == "," and not depth:
+            commas.append(index)
+        for pattern, replacement in LITERALS if token.kind == "number" else ():
+            if re.match(pattern, token.text):
+                yield _syntax.edit(
+                    scene, token.start, token.end, re.sub(pattern, replacement, token.text)
+                )
+                break
+        if token.text == "print" and not depth and (not index or tokens[index - 1].text in ":;"):
+            rest = tokens[index + 1 :]
+            yield from _print(
+                scene,
+                token,
+                rest[: next((at for at, each in enumerate(rest) if each.text == ";"), None)],
+            )
+    if len(commas) == 1 and commas[0] + 1 < len(tokens):
+        comma, after = tokens[commas[0]], tokens[commas[0] + 1]
+        if tokens[0].text == "except" and after.text[0].islower():
+            yield _syntax.edit(scene, comma.start, after.start, " as ")
+        elif tokens[0].text == "raise":
+            yield _syntax.edit(scene, comma.start, after.start, "(")
+            yield _syntax.edit(scene, tokens[-1].end, tokens[-1].end, ")")
+
+
+def _print(scene: Scene, word: Token, rest: tuple[Token, ...]) -> Iterator[Edit]:
+    if not rest:
+        yield _syntax.edit(scene, word.end, word.end, "()")
+    elif rest[0].text not in ("(", "=", "."):
+        text = scene.text[rest[0].start : rest[-1].end]
+        options = ', end=" "' * text.endswith(",")
+        if redirected := re.match(r">> *([\w.]+), *", text):
+            text, options = text[redirected.end() :], f"{options}, file={redirected[1]}"
+        yield _syntax.edit(scene, word.end, rest[-1].end, f"({text.removesuffix(',')}{options})")

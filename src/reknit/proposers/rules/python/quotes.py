@@ -1,0 +1,90 @@
+"""Strings that do not end where they should, and characters from a word processor."""
+
+import re
+from collections.abc import Iterator
+
+from reknit.languages.python import lexer
+from reknit.languages.python.scene import Scene
+from reknit.proposers.rules.python import _syntax
+from reknit.records.repair import Reading
+
+ERRORS = ("SyntaxError",)
+TYPOGRAPHIC = {
+    "\u201c": '"',
+    "\u201d": '"',
+    "\u2018": "'",
+    "\u2019": "'",
+    "\u2013": "-",
+    "\u2212": "-",
+} | {
+    "\u00a0": " ",
+    "\u3000": " ",
+    "\u200b": "",
+    "\ufeff": "",
+    "\uff08": "(",
+    "\uff09": ")",
+    "\uff0c": ",",
+    "\uff1a": ":",
+}
+OTHER = {"'": '"', '"': "'"}
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    start = _syntax.start_of(scene, scene.frame.line)
+    line = scene.text[start:].partition("\n")[0]
+
+    def rewritten(reason: str, support: float, text: str) -> Iterator[Reading]:
+        if text != line:
+            yield from _syntax.mending(
+                scene, reason, support, _syntax.edit(scene, start, start + len(line), text)
+            )
+
+    odd = [token for token in lexer.tokens(scene.text) if token.text in TYPOGRAPHIC]
+    plain = [_syntax.edit(scene, token.start, token.end, TYPOGRAPHIC[token.text]) for token in odd]
+    yield from _syntax.mending(scene, "typographic characters stand for plain ones", 0.9, *plain)
+    if "unicodeescape" in scene.message:
+        raw = re.sub(r"""(?<![\w"'])(f?)(["'][A-Za-z]:\\(?!\\))""", r"r\1\2", line)
+        yield from rewritten("the backslashes of a Windows path need a raw string", 0.85, raw)
+    for quote, other in OTHER.items():
+        nested = re.sub(r"\{[^{}]*\}", lambda field: field[0].replace(quote, other), line)  # noqa: B023
+        if f"f{quote}" in line:
+            yield from rewritten(
+                "before Python 3.12 an f-string cannot hold its own quote", 0.85, nested
+            )
+    if "f-string" in scene.message:
+        closed = re.sub(
+            r"""(\{[\w.\[\]()]+(?::[<>^,.\w]+)?)(?=[ "'])(?![^{]*\})""", r"\1}", line, count=1
+        )
+        yield from rewritten("a `{` in the f-string was never closed", 0.7, closed)
+
+    apostrophes = re.sub(r"(?<=\w)'(?=(?:s|t|re|ll|ve|d|m)\b)", r"\\'", line)
+    if escaped := list(rewritten("an apostrophe ended the string early", 0.85, apostrophes)):
+        yield from escaped
+    elif stray := next((token for token in lexer.tokens(line) if token.text in OTHER), None):
+        for support, text in _closings(line, stray.start):
+            yield from rewritten("a string lacks its closing quote", support, text)
+
+
+def _closings(line: str, at: int) -> Iterator[tuple[float, str]]:
+    quote = line[at]
+    if line.count(OTHER[quote], at) % 2:
+        end = line.rindex(OTHER[quote])
+        yield 0.85, line[:end] + quote + line[end + 1 :]
+        return
+    # The text may run to the brackets at the end of the line, or stop at a comma or an operator.
+    ending = re.search(r"[)\]},:]*\s*$", line)
+    ends = range(ending.start(), len(line.rstrip()) + 1) if ending else ()
+    breaks = [
+        each.start()
+        for each in re.finditer(r"[,)\]]| [+%] ", line)
+        if at < each.start() and each.start() not in ends
+    ]
+    for end in (*ends, *breaks):
+        yield 0.6 if breaks else 0.8, line[:end] + quote + line[end:]
+    # Or the unclosed string is an earlier one, which took the next one's opening quote.
+    for string in (token for token in lexer.tokens(line[:at]) if token.kind == "string"):
+        for end in re.finditer(r"[,)\]:]| [+%] ", string.text):
+            yield (
+                0.6,
+                line[: string.start + end.start()] + quote + line[string.start + end.start() :],
+            )

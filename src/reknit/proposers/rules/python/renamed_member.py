@@ -1,0 +1,76 @@
+"""API drift: a function, method or attribute that the installed library has under another name."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from reknit import spelling
+from reknit.languages.python.scene import Scene
+from reknit.proposers.rules.python import _drift, _members
+from reknit.records.repair import Reading
+
+ERRORS = ("AttributeError", "ImportError")
+HINT = r"(?i)(?:use|using|renamed to|replaced (?:by|with)|is now)(?: the)?(?: builtin)?(?: call)? +[`'\"]*([\w.]+\w)"
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    name, catalog, use = scene.error.details.get("member", ""), scene.error.catalog, scene.lacking
+    if not name:
+        return
+    call = use and _members.call_of(scene.file, use)
+    for hint in re.findall(HINT, scene.message):
+        new = hint.rpartition(".")[2]
+        if hint in ("int", "float", "bool", "str", "object", "complex") and use:
+            edits = tuple(tree.replace(each, hint) for tree, each in _members.same_uses(scene, use))
+            yield Reading(f"the library says to use `{hint}` for `{name}`", 0.95, edits)
+            return
+        if new in catalog and new != name:
+            yield Reading(
+                f"the library says to use `{new}` for `{name}`", 0.95, _drift.renamed(scene, new)
+            )
+            return
+    successors = [
+        each for each in _drift.documented(scene) if _members.accepts(catalog[each], call)
+    ]
+    for new in successors:
+        yield Reading(
+            f"the library's own notes say that `{name}` is now `{new}`",
+            0.9,
+            _drift.renamed(scene, new),
+        )
+    if successors or not _drift.library_file(scene):
+        return
+
+    # No word of it. So match the name's words with each member's name and summary.
+    wanted = set(spelling.words(name))
+    for new, value in catalog.items():
+        theirs = set(spelling.words(new))
+        if _members.accepts(value, call) and value.callable == bool(
+            call or (not use and value.callable)
+        ):
+            summary = set(spelling.words(value.doc.partition("\n")[0]))
+            is_reworded = len(wanted) > 1 and (
+                wanted == theirs or wanted - {"get"} == theirs - {"get"}
+            )
+            is_extended = len(wanted) > 1 and wanted < theirs
+            is_described = len(wanted) > 1 and wanted & theirs and wanted <= theirs | summary
+            support = 0.75 if is_reworded else 0.55 if is_extended else 0.4 if is_described else 0
+            if support:
+                yield Reading(
+                    f"`{name}` is gone, and `{new}` has its words and takes its arguments",
+                    support,
+                    _drift.renamed(scene, new),
+                )
+    # `get_width()` or `width()` that became a property.
+    for new in (each for each in catalog if call and not call.args and not catalog[each].callable):
+        if set(spelling.words(new)) == wanted - {"get"} and use:
+            calls = [
+                (tree, _members.call_of(tree, each))
+                for tree, each in _members.same_uses(scene, use)
+            ]
+            edits = tuple(
+                tree.replace(each, f"{tree.source(each.func.value)}.{new}")
+                for tree, each in calls
+                if each and isinstance(each.func, ast.Attribute)
+            )
+            yield Reading(f"`{name}()` is gone, and `{new}` holds that value", 0.75, edits)

@@ -1,0 +1,64 @@
+"""Two arguments in each other's place."""
+
+import ast
+import itertools
+from collections.abc import Iterator
+
+from reknit import spelling
+from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import called, method
+from reknit.proposers.rules.python import _members, _values
+from reknit.records.repair import Reading
+
+ERRORS = ("Exception",)
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    # The crash is often inside the function, so the calls that led there count too.
+    at: Scene | None = scene
+    for _ in range(3):
+        for call in at.suspects(ast.Call) if at else ():
+            assert at
+            for one, other in itertools.combinations(range(len(call.args)), 2):
+                if why := _crossed(at, call, one, other):
+                    first, second = call.args[one], call.args[other]
+                    edits = (
+                        at.file.replace(first, at.file.source(second)),
+                        at.file.replace(second, at.file.source(first)),
+                    )
+                    yield Reading(
+                        f"the arguments of `{method(call)}` are swapped: {why}", 0.85, edits
+                    )
+        at = at and at.caller
+
+
+def _crossed(scene: Scene, call: ast.Call, one: int, other: int) -> str | None:
+    first, second = call.args[one], call.args[other]
+    kinds = _values.kind(scene, first), _values.kind(scene, second)
+    if called(call) == "isinstance" and "isinstance" in scene.message:
+        return "the class comes second"
+    if called(call) in ("map", "filter") and getattr(scene.value(second), "callable", False):
+        return "the function comes first"
+    if method(call) == "dump" and kinds[0] in ("TextIOWrapper", "BufferedWriter"):
+        return "the file comes second"
+    if method(call) == "strptime" and "%" in (
+        _values.text_of(scene.value(first)) or scene.file.source(first)
+    ):
+        return "the format comes second"
+    if method(call) == "insert" and kinds[1] == "int" and kinds[0] not in ("", "int"):
+        return "the index comes first"
+    wanted = _members.signature(scene.value(call.func))
+    order = [each.arg for each in (*wanted.posonlyargs, *wanted.args)] if wanted else []
+
+    def likeness(argument: ast.AST, index: int) -> int:
+        return len(
+            set(spelling.words(scene.file.source(argument))) & set(spelling.words(order[index]))
+        )
+
+    if other < len(order):
+        crossed = likeness(first, other), likeness(second, one)
+        if sum(crossed) > likeness(first, one) + likeness(second, other) and (
+            all(crossed) or scene.error.is_a("TypeError", "AttributeError")
+        ):
+            return f"it takes `{order[one]}`, then `{order[other]}`"
+    return None

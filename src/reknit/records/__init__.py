@@ -1,0 +1,1 @@
+"""Frozen, typed records with no I/O. A healthy run imports only `job`."""

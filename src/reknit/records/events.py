@@ -1,0 +1,64 @@
+"""What the loop tells a face. `--json` prints these field for field: see docs/events.md."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from reknit.records.repair import Change, Verdict
+
+
+@dataclass(frozen=True)
+class Failed:
+    summary: str
+    code: str
+    values: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Working:
+    activity: str
+
+
+@dataclass(frozen=True)
+class Downloading:
+    name: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Notice:
+    message: str
+
+
+@dataclass(frozen=True)
+class Tried:
+    change: Change
+    result: str
+    note: str
+
+
+@dataclass(frozen=True)
+class Proposed:
+    id: int
+    diff: str
+    changes: tuple[Change, ...]
+    proof: str
+
+
+@dataclass(frozen=True)
+class Rerunning:
+    pass
+
+
+@dataclass(frozen=True)
+class Finished:
+    verdict: Verdict
+    status: int
+    message: str = ""
+    id: int | None = None
+    seconds: float = 0.0
+    tokens: int = 0
+
+
+Event = Failed | Working | Downloading | Notice | Tried | Proposed | Rerunning | Finished

@@ -1,0 +1,66 @@
+"""What the user asked for. Named tuples, because dataclasses would slow every healthy run."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+
+class ReknitError(Exception):
+    """Something the user can put right. The message names the cause."""
+
+
+class UsageError(ReknitError):
+    """A bad command line or setting."""
+
+
+class Origin(NamedTuple):
+    """Where a setting came from."""
+
+    name: str
+    in_project: bool = False
+
+
+class Settings(NamedTuple):
+    model: tuple[str, ...] | None = None  # None: look for a local one; (): use none
+    max_iter: int = 10
+    time_limit: float = 100.0
+    timeout: float | None = None
+    confirm: bool = False
+    dry_run: bool = False
+    rerun: bool = False
+    ci: bool = False
+    python: str | None = None
+    editable: tuple[str, ...] = ()
+    json: bool = False
+    json_file: str | None = None
+    ollama_host: str = "127.0.0.1:11434"
+    origins: Mapping[str, Origin] = MappingProxyType({})
+
+
+class Job(NamedTuple):
+    target: str
+    args: tuple[str, ...]
+    is_module: bool
+    cwd: str
+    settings: Settings
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The command as the user typed it after Reknit's options."""
+        return (*(("-m",) if self.is_module else ()), self.target, *self.args)
+
+
+class Ending(NamedTuple):
+    """How a process ended. A negative status is the signal that killed it."""
+
+    status: int
+    seconds: float
+    timed_out: bool = False
+    signalled: bool = False
+
+
+class Digest(NamedTuple):
+    """Stands for a stream of any length."""
+
+    size: int = 0
+    checksum: int = 0

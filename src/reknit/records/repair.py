@@ -1,0 +1,129 @@
+"""Patches, what became of them, and verdicts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from reknit.records.evidence import Failure
+
+Verdict = Literal["healthy", "verified", "repaired", "suggested", "left", "unfixed"]
+
+NOT_RERUN = 3
+SURE = 0.5  # the least support on which a patch is applied
+
+
+@dataclass(frozen=True)
+class Change:
+    """One reason for which a patch edits the source."""
+
+    reason: str
+    proposer: str
+
+
+@dataclass(frozen=True)
+class Patch:
+    """The new text of each changed file, with `\\n` line ends.
+
+    A patch for a later fault includes those for the earlier ones. `support` says, from 0 to 1,
+    how firmly the evidence points at its last change rather than at some other edit.
+    """
+
+    texts: Mapping[str, str] = field(default_factory=dict)
+    changes: tuple[Change, ...] = ()
+    support: float = 1.0
+    guessed: bool = False  # a model's: it may hold changes that the repair does not need
+
+    def then(
+        self, texts: Mapping[str, str], change: Change, support: float, guessed: bool = False
+    ) -> Patch:
+        return Patch({**self.texts, **texts}, (*self.changes, change), support, guessed)
+
+    @property
+    def key(self) -> tuple[tuple[str, str], ...]:
+        return tuple(sorted(self.texts.items()))
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Put `text` in place of the characters from `start` to `end`."""
+
+    path: str
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way in which a rule reads the evidence. `support` is as for a Patch."""
+
+    reason: str
+    support: float
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One run in the sandbox."""
+
+    failure: Failure | None
+    behaviour: str  # a digest of all that the run produced
+    output: bytes = b""
+    ran: frozenset[tuple[str, int]] = frozenset()
+    obstacle: str | None = None  # why it could not finish, through no fault of the program
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A patch and its fate. `advanced`: the run got further and met another fault."""
+
+    patch: Patch
+    result: Literal["passed", "advanced", "unproved", "rejected"]
+    note: str
+    trial: Trial | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The best patch found, and why it may not be applied, if it may not."""
+
+    best: Attempt
+    rivals: tuple[Attempt, ...] = ()
+    doubt: str | None = None
+
+
+@dataclass(frozen=True)
+class Resumption:
+    """What happened when the repaired program was to go on."""
+
+    result: Literal["finished", "held", "failed"]
+    note: str
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Lines of a file for a model to rewrite, or where it is to add the function `missing`."""
+
+    path: str
+    first: int
+    last: int
+    missing: str | None = None
+    context: str = ""  # other code that the model needs to see
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    max_tokens: int
+    temperature: float
+    seed: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    prompt_tokens: int
+    reply_tokens: int

@@ -1,0 +1,1 @@
+"""A real run: the process, its signals and its standard streams."""

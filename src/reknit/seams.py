@@ -1,0 +1,151 @@
+"""The Protocols that everything plugs into. A new one of any kind is one new file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from reknit.records.events import Event
+from reknit.records.evidence import Failure
+from reknit.records.job import Ending, Job
+from reknit.records.repair import Patch, Prompt, Reading, Reply, Resumption, Trial, Unit
+
+if TYPE_CHECKING:
+    from reknit.case import Case
+    from reknit.secrets import Masker
+    from reknit.workspace import Workspace
+
+Line = tuple[str, int]
+
+
+class Face(Protocol):
+    """Whoever started the job: shows events and answers questions."""
+
+    def emit(self, event: Event) -> None: ...
+
+    def ask(self, question: str) -> bool | None:
+        """None where there is nobody to ask."""
+
+
+class Subject(Protocol):
+    """What is being healed."""
+
+    @property
+    def job(self) -> Job: ...
+
+    @property
+    def language(self) -> Language: ...
+
+    @property
+    def workspace(self) -> Workspace: ...
+
+    def reproduce(self, failure: Failure, face: Face) -> str | None:
+        """Fail again in the sandbox, or say why that cannot be done."""
+
+    def attempt(self, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
+        """Run with the patch in the sandbox, and see which of the watched lines run."""
+
+    def tell_apart(self, one: Patch, other: Patch) -> str | None:
+        """Look for an input on which two patches behave differently, and describe it."""
+
+    def resume(self, trial: Trial, face: Face) -> Resumption:
+        """Go on for real, now that the patch of this trial is written."""
+
+    def recording(self, masker: Masker) -> tuple[object, bytes]:
+        """What `reknit fix --last` needs: a description that fits JSON, and the input."""
+
+
+class CheckError(Exception):
+    """A static check could not be made."""
+
+
+class Language(Protocol):
+    """How source is read, judged and mended. Its launcher stands apart, to keep healthy runs light."""
+
+    name: str
+
+    def encoding(self, source: bytes) -> str: ...
+
+    def triage(self, case: Case) -> str | None:
+        """The user's next step, if the failure is no fault of the code."""
+
+    def syntax_error(self, case: Case, text: str) -> str | None: ...
+
+    def masking(self, case: Case, patch: Patch) -> str | None:
+        """How the patch hides the failure instead of mending it, if it does."""
+
+    def new_errors(self, case: Case, patch: Patch) -> list[str]:
+        """What a static check finds only with the patch."""
+
+    def readings(self, case: Case) -> Iterator[Reading]:
+        """Every repair that the language's rules can see."""
+
+    def units(self, case: Case) -> list[Unit]:
+        """The pieces of code that could hold the fault, likeliest first."""
+
+    def merge(self, case: Case, unit: Unit, code: str) -> str:
+        """The file's text with a model's version of the unit, in the file's own layout."""
+
+
+class Proposer(Protocol):
+    def propose(self, case: Case) -> Iterator[Sequence[Patch]]:
+        """Yield rounds of rival patches. `case.attempts` holds the fate of earlier rounds."""
+
+
+class ModelError(Exception):
+    """A model cannot answer. The message says why, and what to do."""
+
+
+class Model(Protocol):
+    name: str
+
+    def prepare(self, face: Face) -> None:
+        """Download or check what is needed. This does not count against the time limit."""
+
+    def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
+        """Generate until `stop`, given the text so far, says that it is enough."""
+
+
+class SandboxError(Exception):
+    """The sandbox cannot run the program. The message says why, and what to do."""
+
+
+@dataclass(frozen=True)
+class Enclosure:
+    """What a sandbox shows of the machine. Nothing written in it lasts."""
+
+    cwd: str
+    environment: Mapping[str, str]
+    readable: tuple[str, ...]
+    writable: tuple[str, ...]  # copies of files and folders
+    empty: tuple[str, ...] = ()  # folders that exist, with nothing of the host's in them
+
+
+@dataclass(frozen=True)
+class Confined:
+    """How a run in the sandbox went."""
+
+    ending: Ending
+    output: bytes  # the start of stdout
+    digest: str  # of all of it
+    errors: str  # the end of stderr
+    exceeded: str | None = None  # a cap other than time
+
+
+class Session(Protocol):
+    def run(
+        self,
+        command: Sequence[str],
+        files: Mapping[str, bytes],
+        stdin: int,
+        keep: Sequence[int],
+        seconds: float,
+    ) -> Confined:
+        """Run with `files` in place of the real ones, and the descriptors in `keep` open."""
+
+    def close(self) -> None: ...
+
+
+class Sandbox(Protocol):
+    def open(self, enclosure: Enclosure) -> Session: ...

@@ -1,0 +1,94 @@
+"""Mask secrets in whatever goes to a model, the screen or the journal."""
+
+import os
+import re
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from reknit.records.evidence import Failure
+
+T = TypeVar("T")
+
+MASK = re.compile(r"<secret-\d+>")
+SHORTEST = 6  # a shorter value would be found all over ordinary text
+NAME = (
+    r"(?i:pass(?:word|wd|phrase)|secret|token|credentials?|authorization|(?<![a-z])(?:pass|auth)"
+    r"|_pwd|(?:api|access|private|secret|signing|license|encryption|master|session)[_-]?key)|_KEY"
+)
+SUFFIX = r"(?:[_-]\w{1,30})?"
+SECRET_NAME = re.compile(rf"(?:{NAME}){SUFFIX}$")
+# In each of these, the last group that matched is the secret.
+SHAPES = [
+    re.compile(pattern)
+    for pattern in (
+        r"-----BEGIN [A-Z ]*PRIVATE KEY-----((?s:.){16,8000}?)(?:-----END|\Z)",
+        r"\b((?:sk|xai|gsk|hf|glpat|npm|pypi|xox[abprs])[-_][\w-]{20,}|[sr]k_(?:live|test)_\w{12,})",
+        r"\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,})",
+        r"\b(eyJ[\w-]{8,2000}\.[\w-]{8,4000}\.[\w-]{8,})",
+        r"://[^\s/:@'\"]{0,100}:([^\s/@'\"{}]{1,200})@",
+        r"\b(?:Bearer|Basic) ([\w.~+/=-]{16,})",
+        rf"""(?:{NAME}){SUFFIX}['"]?\]?(?:: ?\w+)? *[:=]=? *[rb]?(?:'([^'\n]+)'|"([^"\n]+)")""",
+        rf"""(?:getenv|get|setdefault)\(['"]\w*(?:{NAME}){SUFFIX}['"], *['"]([^'"\n]+)['"]""",
+        rf"""--[\w-]{{0,30}}(?:{NAME})(?:=|['"]?,? ['"]?)([^\s'"]+)""",
+        rf"""[?&;]\w{{0,30}}(?:{NAME})=([^\s&;'"{{}}]+)""",
+    )
+]
+
+
+class Masker:
+    def __init__(self) -> None:
+        self._masks: dict[str, str] = {}
+        self._learn(value for name, value in os.environ.items() if SECRET_NAME.search(name))
+
+    def learn(self, failure: Failure) -> None:
+        """Know the run's secret-named values, so as to mask them under any other name too."""
+        frames = [frame for error in failure.error.chain() for frame in error.frames]
+        for frame in frames:
+            for name, value in (*frame.variables.items(), *frame.operands.items()):
+                if value.type in ("str", "bytes") and SECRET_NAME.search(name.rstrip("'\"]")):
+                    self._learn([value.text.removeprefix("b").removesuffix("...")[1:-1]])
+                self.mask(value.text)
+        self.mask(" ".join(failure.arguments))
+
+    def _learn(self, values: Iterable[str]) -> None:
+        for value in values:
+            if len(value) >= SHORTEST and not value.startswith("/"):
+                self._mask_for(value)
+
+    def _mask_for(self, secret: str) -> str:
+        return self._masks.setdefault(secret, f"<secret-{len(self._masks) + 1}>")
+
+    def mask(self, text: str) -> str:
+        def hide(match: re.Match[str]) -> str:
+            start, end = match.span(match.lastindex or 0)
+            if MASK.search(text[start:end]):
+                return match[0]
+            return (
+                text[match.start() : start]
+                + self._mask_for(text[start:end])
+                + text[end : match.end()]
+            )
+
+        for shape in SHAPES if len(text) >= SHORTEST else ():
+            text = shape.sub(hide, text)
+        for secret in sorted(self._masks, key=len, reverse=True):
+            if len(secret) >= SHORTEST and secret not in "<secret->":
+                text = text.replace(secret, self._masks[secret])
+        return text
+
+    def unmask(self, text: str) -> str:
+        secrets = {mask: secret for secret, mask in self._masks.items()}
+        return MASK.sub(lambda match: secrets.get(match[0], match[0]), text)
+
+    def mask_all(self, content: T) -> T:
+        """Mask each string of a record, or of nested lists and dictionaries."""
+        result: Any = content
+        if isinstance(content, str):
+            result = self.mask(content)
+        elif isinstance(content, list | tuple):
+            result = type(content)(map(self.mask_all, content))
+        elif isinstance(content, dict):
+            result = {key: self.mask_all(value) for key, value in content.items()}
+        elif hasattr(content, "__dataclass_fields__"):
+            result = type(content)(**self.mask_all(vars(content)))
+        return result  # type: ignore[no-any-return]

@@ -1,0 +1,274 @@
+"""A script that failed, as a Subject."""
+
+import errno
+import hashlib
+import os
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from reknit import sandbox
+from reknit.languages.python import report
+from reknit.languages.python.language import Python
+from reknit.project import Project, is_shared
+from reknit.records.events import Rerunning, Working
+from reknit.records.evidence import Error, Failure, Footprint, shown
+from reknit.records.job import Ending, Job, ReknitError, Settings
+from reknit.records.repair import Patch, Resumption, Trial
+from reknit.running.stdin import MAX_RECORDED, Input
+from reknit.running.stdout import would_differ
+from reknit.seams import Face, Line, SandboxError, Session
+from reknit.secrets import Masker
+from reknit.subjects import surroundings, variants
+from reknit.subjects.real_run import Outcome, Program
+from reknit.workspace import UNCHANGED, Workspace
+
+LONG_REPLAY_SECONDS = 60
+NETWORK_ERRORS = ("ConnectionError", "gaierror", "URLError")
+BLOCKED = {str(number) for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.ENETUNREACH)}
+
+
+class Script:
+    def __init__(self, program: Program, findings: report.Findings, ending: Ending) -> None:
+        self.job = program.job
+        self.language = Python()
+        self.workspace = Workspace(program.project, self.language.encoding)
+        self._program = program
+        self._findings = findings
+        self._ending = ending
+        self._footprint = report.footprint(findings)
+        self._session: Session | None = None
+        self._also_needed: list[str] = []
+        self._replay = Trial(None, "")
+        self._replay_wrote: tuple[str, ...] = ()
+        self._varied: dict[object, str | None] = {}
+        self.failure = self._failure(findings, ending, self._footprint)
+
+    @classmethod
+    def after(cls, program: Program, outcome: Outcome) -> "Script":
+        findings = report.parse(outcome.report)
+        seen = findings.get("footprint", {})
+        program.stdin.complete(seen.pop("typed", b""))
+        program.stdout.complete()
+        if seen:
+            folders = (program.project.root, program.job.cwd)
+            seen["effects"] += surroundings.unheard_writes(
+                folders, outcome.started, seen["written"]
+            )
+        return cls(program, findings, outcome.ending)
+
+    @classmethod
+    def recorded(cls, description: Any, stdin: bytes, root: str, settings: Settings) -> "Script":
+        """Take up a failure from what `recording` gave."""
+        for path, stamp in _stamps(description["sources"]).items():
+            if stamp != description["sources"][path]:
+                raise ReknitError(f"{shown(path)} has changed since that failure; run it again")
+        target, arguments, is_module, cwd = description["job"]
+        settings = settings._replace(
+            python=settings.python or description["python"],
+            editable=(*settings.editable, *description["editable"]),
+            timeout=settings.timeout or description["timeout"],
+        )
+        job = Job(target, tuple(arguments), is_module, cwd, settings)
+        program = Program(job, Project(root, settings.editable), description["seed"], stdin)
+        return cls(program, description["findings"], Ending(*description["ending"]))
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+            self._session = None
+
+    def recording(self, masker: Masker) -> tuple[object, bytes]:
+        if not self.failure or not self.failure.frame or self._program.stdin.overflowed:
+            return None, b""
+        description = {
+            "job": self.job[:-1],
+            "python": self._program.launcher.executable,
+            "editable": self.job.settings.editable,
+            "timeout": self.job.settings.timeout,
+            "seed": self._program.launcher.seed,
+            "ending": self._ending,
+            "findings": masker.mask_all(self._findings),
+            "sources": _stamps(self.failure.runtime.loaded),
+        }
+        return description, bytes(self._program.stdin.recorded)
+
+    def reproduce(self, failure: Failure, face: Face) -> str | None:
+        if self._program.stdin.overflowed:
+            return f"its input was over the {MAX_RECORDED >> 20} MB that Reknit records"
+        if self._footprint.asked_password:
+            return "it asks for a password, which Reknit never records"
+        if (seconds := self._ending.seconds) > LONG_REPLAY_SECONDS:
+            if not face.ask(f"Each trial may take as long as the run, {seconds:.0f} s. Go on?"):
+                return f"it ran for {seconds:.0f} s, and so long a replay needs your yes"
+        face.emit(Working("replaying the failure in the sandbox"))
+        try:
+            self._replay, footprint = self._trial(UNCHANGED, (), 10)
+        except SandboxError as error:
+            return str(error)
+        self._replay_wrote = footprint.written
+        again = self._replay.failure
+        if again and _same(failure, again):
+            return None
+        if self._replay.obstacle:
+            return self._replay.obstacle
+        effects = f" after the first run {self._effects()[0]}" if self._effects() else ""
+        return f"the failure does not repeat in the sandbox{effects}"
+
+    def attempt(self, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
+        try:
+            return self._trial(patch, watch, seconds)[0]
+        except SandboxError as error:
+            return Trial(None, "", obstacle=str(error))
+
+    def tell_apart(self, one: Patch, other: Patch) -> str | None:
+        assert self.failure
+        stdin = bytes(self._program.stdin.recorded)
+        for number, variant in enumerate(variants.of(stdin, self.failure.inputs)):
+            for patch in (one, other):
+                if (patch.key, number) not in self._varied:
+                    self._varied[patch.key, number] = self._behaviour_on(patch, variant)
+            results = {self._varied[patch.key, number] for patch in (one, other)}
+            if len(results) > 1 and None not in results:
+                return variant.description
+        return None
+
+    def resume(self, trial: Trial, face: Face) -> Resumption:
+        sent = self._program.stdout.sent(self._replay.output)
+        if sent is None or would_differ(sent, trial.output):
+            return Resumption("held", "its output would not start with what is already sent")
+        if (effects := self._effects()) and not self.job.settings.rerun:
+            did = ", ".join(effects[:3]) + " and more" * (len(effects) > 3)
+            if not face.ask(f"The failed run {did}. Run it again all the same?"):
+                note = f"the failed run {did}, which a second might repeat (--rerun allows it)"
+                return Resumption("held", note)
+        face.emit(Rerunning())
+        outcome = self._program.run(skipping=sent)
+        if outcome.ending.signalled:
+            return Resumption("held", "the rerun was interrupted")
+        findings = report.parse(outcome.report)
+        failure = self._failure(findings, outcome.ending, report.footprint(findings))
+        if failure and not failure.error.is_a("BrokenPipeError"):
+            return Resumption("failed", failure.summary)
+        if failure or self._program.stdout.diverged:
+            return Resumption("held", "the rerun's output did not follow on from what was sent")
+        return Resumption("finished", "the run finished")
+
+    def _effects(self) -> list[str]:
+        # A file that the replay did not write has a new name each time, so a rerun adds another.
+        novel = [path for path in self._footprint.written if path not in self._replay_wrote]
+        novel = [path for path in novel if os.path.isfile(path) and not path.endswith(".log")]
+        effects = [*self._footprint.effects, *(f"wrote {path}" for path in novel)]
+        return [effect.replace(f" {self.job.cwd}{os.sep}", " ") for effect in effects]
+
+    def _failure(
+        self, findings: report.Findings, ending: Ending, seen: Footprint
+    ) -> Failure | None:
+        failure = report.failure(findings, ending, self._program.project, self.job.cwd)
+        if not failure:
+            return None
+        inputs = surroundings.inputs(seen.read, failure, self._program.stdin.recorded)
+        return replace(failure, inputs=inputs, arguments=self.job.args)
+
+    def _open(self) -> Session:
+        if not self._session:
+            assert self.failure
+            launcher = self._program.launcher
+            launcher.executable = self.failure.runtime.executable or launcher.executable
+            enclosure = surroundings.enclosure(
+                self._program, self.failure.runtime, self._footprint, self._also_needed
+            )
+            self._session = sandbox.best().open(enclosure)
+        return self._session
+
+    def _trial(
+        self,
+        patch: Patch,
+        watch: Collection[Line],
+        seconds: float,
+        variant: variants.Variant | None = None,
+    ) -> tuple[Trial, Footprint]:
+        session = self._open()
+        limit = self.job.settings.timeout or max(seconds, 3 * self._ending.seconds)
+        files = {**self.workspace.encoded(patch), **(variant.files if variant else {})}
+        stdin = Input(variant.stdin) if variant else self._program.stdin
+        with self._program.launcher.prepared(watch=watch) as run, stdin.for_trial() as descriptor:
+            result = session.run(run.command, files, descriptor, [run.descriptor], limit)
+            findings = report.parse(run.report())
+        footprint = report.footprint(findings)
+        failure = self._failure(findings, result.ending, footprint)
+        if failure and self._widened(failure.error):
+            return self._trial(patch, watch, seconds, variant)
+
+        obstacle = self._obstacle(failure.error) if failure else None
+        if result.exceeded:
+            obstacle = f"the trial used {result.exceeded}"
+        elif result.ending.timed_out and not self.job.settings.timeout:
+            obstacle = f"the trial did not finish in {limit:.0f} s"
+        elif self._program.stdin.overflowed:
+            obstacle = f"its input is over the {MAX_RECORDED >> 20} MB that Reknit records"
+        produced = (result.digest, footprint.products, _state(failure))
+        behaviour = hashlib.sha256(repr(produced).encode()).hexdigest()
+        return Trial(failure, behaviour, result.output, footprint.ran, obstacle), footprint
+
+    def _behaviour_on(self, patch: Patch, variant: variants.Variant) -> str | None:
+        trial, _ = self._trial(patch, (), 1, variant)
+        if trial.obstacle:
+            return None
+        return "fails" if trial.failure else trial.behaviour
+
+    def _widened(self, error: Error) -> bool:
+        """Show the sandbox a place outside home that the run has only now come to."""
+        path = surroundings.hidden_place(error, self.job.cwd)
+        if (
+            not path
+            or path in self._also_needed
+            or is_shared(path)
+            or surroundings.is_private(path)
+        ):
+            return False
+        self._also_needed.append(path)
+        self.close()
+        return True
+
+    def _obstacle(self, error: Error) -> str | None:
+        """The sandbox's part in a failure, if it has one."""
+        for each in error.chain():
+            refused = each.is_a("OperationalError") and "connect" in each.message.lower()
+            if each.is_a(*NETWORK_ERRORS) or refused:
+                return "it needs the network, which trials do not have"
+            if each.is_a("OSError") and each.details.get("errno") in BLOCKED:
+                return f"the sandbox does not allow what it does ({each.message})"
+            if each.is_a("EOFError") and self._program.stdin.is_terminal:
+                return "it goes on to ask for more than was typed"
+            if each.is_a("MemoryError"):
+                return "the trial ran out of memory"
+        path = surroundings.hidden_place(error, self.job.cwd)
+        if path and not self._program.project.owns(path) and path not in self._also_needed:
+            return f"it needs {path}, which trials cannot see"
+        return None
+
+
+def _same(one: Failure, other: Failure) -> bool:
+    places = [failure.frame and failure.frame.place for failure in (one, other)]
+    # A hang is seldom stopped at the very same line twice.
+    same_place = places[0] == places[1] or one.kind == "timeout"
+    return (one.kind, one.error.type) == (other.kind, other.error.type) and same_place
+
+
+def _state(failure: Failure | None) -> object:
+    if not failure or not failure.frame:
+        return failure and failure.status
+    values = {name: value.text for name, value in failure.frame.variables.items()}
+    return failure.error.type, failure.error.message, failure.frame.code, sorted(values.items())
+
+
+def _stamps(paths: Collection[str]) -> dict[str, str]:
+    stamps = {}
+    for path in paths:
+        try:
+            with open(path, "rb") as file:
+                stamps[path] = hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError:
+            stamps[path] = ""
+    return stamps

@@ -1,0 +1,132 @@
+"""The files around a run: what it read, what changed, and what its trials may see."""
+
+import os
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
+
+from reknit.folders import home, inside
+from reknit.languages.python.launcher import PROBE
+from reknit.project import FOREIGN_FOLDERS, is_shared
+from reknit.records.evidence import Error, Failure, Footprint, Runtime
+from reknit.seams import Enclosure
+from reknit.subjects.real_run import Program
+
+MAX_INPUTS = 20
+MAX_INPUT_BYTES = 8 << 20
+MAX_SCANNED = 5000
+MAX_MOUNTS = 200
+CODE = (".py", ".pyc", ".pyi", ".so", ".pth")
+
+
+def inputs(read: Iterable[str], failure: Failure, stdin: bytes | bytearray) -> dict[str, str]:
+    """The start of stdin and of the data files last opened, latest first."""
+    libraries = (*failure.runtime.homes, "/etc", "/proc", "/sys", PROBE)
+    paths = [
+        path
+        for path in read
+        if os.path.isfile(path) and not path.endswith(CODE) and path not in failure.runtime.loaded
+        if not any(inside(path, library) for library in libraries)
+    ]
+    texts = {}
+    room = MAX_INPUT_BYTES
+    for path in reversed(paths[-MAX_INPUTS:]):
+        if room > 0 and os.access(path, os.R_OK):
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                texts[path] = file.read(room)
+            room -= len(texts[path])
+    if stdin:
+        texts["stdin"] = stdin[:MAX_INPUT_BYTES].decode(errors="replace").replace("\r\n", "\n")
+    return texts
+
+
+def unheard_writes(folders: Iterable[str], since: float, heard: Collection[str]) -> list[str]:
+    """Files that changed during the run with no word from the probe, as native code leaves them."""
+    streams = []
+    for descriptor in (1, 2):
+        try:
+            streams.append(os.fstat(descriptor))
+        except OSError:
+            continue
+    known = {os.path.realpath(path) for path in heard}
+    changed = []
+    for entry in _nearest_files(folder for folder in set(folders) if not is_shared(folder)):
+        status = entry.stat(follow_symlinks=False)
+        if status.st_mtime >= since and not any(os.path.samestat(status, each) for each in streams):
+            explained = entry.path.removesuffix("-wal").removesuffix("-shm") in known
+            if not explained and not entry.name.endswith((*CODE, ".log")):
+                changed.append(f"may have changed {entry.path}")
+    return list(dict.fromkeys(changed))[:5]
+
+
+def _nearest_files(folders: Iterable[str]) -> Iterator[os.DirEntry[str]]:
+    waiting, seen = deque(folders), 0
+    while waiting:
+        try:
+            with os.scandir(waiting.popleft()) as entries:
+                for entry in entries:
+                    if (seen := seen + 1) > MAX_SCANNED:
+                        return
+                    if entry.name.startswith(".") or entry.name in (*FOREIGN_FOLDERS, "venv"):
+                        continue
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+                    elif entry.is_file(follow_symlinks=False):
+                        yield entry
+        except OSError:
+            continue
+
+
+def enclosure(
+    program: Program, runtime: Runtime, footprint: Footprint, also: Iterable[str]
+) -> Enclosure:
+    """The interpreter, the project, and the files that the run read or was given."""
+    job, environment = program.job, program.launcher.environment
+    words = [word.partition("=")[2] if word[:1] == "-" else word for word in job.words]
+    named = [
+        os.path.abspath(os.path.join(job.cwd, word)) for word in words if word and len(word) < 4000
+    ]
+    tools = [folder for folder in os.get_exec_path(environment) if os.path.isabs(folder)]
+    libraries = environment.get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    touched = [*named, *footprint.written, *footprint.read[-MAX_MOUNTS:]]
+    installed = [PROBE, program.launcher.executable, *runtime.homes, *runtime.search_path]
+    # In a loose project such as home, the probe's list of what ran is all that can be shown.
+    readable = [*installed, *tools, *filter(os.path.isabs, libraries), *runtime.loaded]
+    readable += [path for path in footprint.read if os.path.isfile(path)][-MAX_MOUNTS:]
+    folders = [job.cwd, home(), environment.get("TMPDIR", "/tmp"), *map(os.path.dirname, touched)]
+    folders += filter(os.path.isdir, footprint.read[-MAX_MOUNTS:])
+    writable = [
+        program.project.root,
+        job.cwd,
+        *job.settings.editable,
+        *named,
+        *footprint.written,
+        *also,
+    ]
+    writable += filter(os.path.isdir, footprint.read[-MAX_MOUNTS:])
+    return Enclosure(
+        cwd=job.cwd,
+        environment=environment,
+        readable=_narrow(readable),
+        writable=_narrow(writable),
+        empty=tuple(dict.fromkeys(filter(os.path.isdir, folders))),
+    )
+
+
+def _narrow(paths: Iterable[str]) -> tuple[str, ...]:
+    return tuple(path for path in dict.fromkeys(paths) if not is_shared(os.path.realpath(path)))
+
+
+def hidden_place(error: Error, cwd: str) -> str | None:
+    """A file or folder that a trial could not find, though it exists outside the sandbox."""
+    for each in error.chain():
+        if each.is_a("FileNotFoundError") and "filename" in each.details:
+            path = os.path.realpath(os.path.join(cwd, each.details["filename"]))
+            if os.path.exists(path):
+                return path
+    return None
+
+
+def is_private(path: str) -> bool:
+    return any(
+        inside(path, folder) for folder in (home(), "/home", "/root", "/run", "/dev", "/proc")
+    )

@@ -1,0 +1,89 @@
+"""The project's source as it was when first read, and a patch's effect on its bytes."""
+
+import codecs
+import difflib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from reknit import diffs
+from reknit.project import Project
+from reknit.records.evidence import shown
+from reknit.records.job import ReknitError
+from reknit.records.repair import Patch
+
+MAX_SOURCE = 8 << 20
+UNCHANGED = Patch()
+
+
+class Unreadable(ReknitError):
+    pass
+
+
+@dataclass(frozen=True)
+class Source:
+    data: bytes
+    encoding: str
+    text: str  # with `\n` line ends and no BOM
+
+    def encoded(self, text: str) -> bytes:
+        """The bytes of a new text. Lines that it shares with the old one keep theirs."""
+        bom = codecs.BOM_UTF8 if self.data.startswith(codecs.BOM_UTF8) else b""
+        raw = self.data[len(bom) :].splitlines(keepends=True)
+        new = diffs.lines(text)
+        result = list(raw)
+        for hunk in reversed(diffs.hunks(diffs.lines(self.text), new)):
+            nearby = raw[hunk.old.start : hunk.old.start + 1] + raw[:1]
+            ending = re.search(rb"\r\n|\r|\n|\Z", b"".join(nearby))
+            assert ending
+            result[hunk.old.start : hunk.old.stop] = [
+                new[index]
+                .encode(self.encoding.removesuffix("-sig"))
+                .replace(b"\n", ending[0] or b"\n")
+                for index in hunk.new
+            ]
+        return bom + b"".join(result)
+
+
+class Workspace:
+    def __init__(self, project: Project, encoding: Callable[[bytes], str]) -> None:
+        self.project = project
+        self._encoding = encoding
+        self._sources: dict[str, Source] = {}
+
+    def source(self, path: str) -> Source:
+        if path not in self._sources:
+            try:
+                with open(path, "rb") as file:
+                    data = file.read(MAX_SOURCE + 1)
+                if len(data) > MAX_SOURCE:
+                    raise ValueError(f"it is over the limit of {MAX_SOURCE >> 20} MB")
+                encoding = self._encoding(data)
+                text = re.sub(r"\r\n?", "\n", data.decode(encoding))
+            except (OSError, ValueError, SyntaxError) as error:
+                raise Unreadable(f"cannot read {shown(path)}: {error}") from error
+            self._sources[path] = Source(data, encoding, text)
+        return self._sources[path]
+
+    def text(self, path: str, patch: Patch = UNCHANGED) -> str:
+        return patch.texts[path] if path in patch.texts else self.source(path).text
+
+    def encoded(self, patch: Patch) -> dict[str, bytes]:
+        return {path: self.source(path).encoded(text) for path, text in patch.texts.items()}
+
+    def hunks(self, path: str, before: Patch, after: Patch) -> list[diffs.Hunk]:
+        return diffs.hunks(*(diffs.lines(self.text(path, patch)) for patch in (before, after)))
+
+    def diff(self, patch: Patch) -> str:
+        result = []
+        for path, text in sorted(patch.texts.items()):
+            old, new, name = (
+                diffs.lines(self.text(path)),
+                diffs.lines(text),
+                shown(path).lstrip("/"),
+            )
+            for line in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
+                result.append(
+                    line if line[-1] == "\n" else line + "\n\\ No newline at end of file\n"
+                )
+        return "".join(result)
