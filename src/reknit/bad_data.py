@@ -127,8 +127,8 @@ def _in_table(value: str, text: str) -> tuple[int, list[str]] | None:
         return None
     # Part of a field, as in a log line: its fellows are whatever else has its form.
     form = re.sub(r"\d+", r"\\d+", re.escape(value))
-    others = [line for line in text.split("\n")[:MAX_PEERS] if line and value not in line]
-    return found.line, [value if re.search(form, line) else "" for line in others]
+    lines = [line for line in text.split("\n")[:MAX_PEERS] if line and value not in line]
+    return found.line, [value if re.search(form, line) else "" for line in lines]
 
 
 def _in_json(value: str, text: str) -> tuple[int, list[str]] | None:

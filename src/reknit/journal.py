@@ -198,10 +198,10 @@ class Journal:
                 )
                 raise ReknitError(f"repair {number} {why}")
             query = "SELECT path, before, after FROM files WHERE repair = ?"
-            writes = [
-                _planned(os.fsdecode(path), *(pair if state == "applied" else pair[::-1]), exactly)
-                for path, *pair in database.execute(query, (number,)).fetchall()
-            ]
+            writes = []
+            for name, before, after in database.execute(query, (number,)).fetchall():
+                base, wanted = (before, after) if state == "applied" else (after, before)
+                writes.append(_planned(os.fsdecode(name), base, wanted, exactly))
             os.close(os.open(folders.unfinished_write(), os.O_CREAT, 0o600))
             rows = [(os.fsencode(path), old, new) for path, old, new in writes]
             database.executemany("INSERT INTO writing VALUES (?, ?, ?)", rows)

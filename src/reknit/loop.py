@@ -19,7 +19,6 @@ from reknit.workspace import UNCHANGED, Unreadable
 
 MAX_FAULTS = 12
 MAX_RIVALS = 3
-PROOF = "the same run finishes in the sandbox, through the changed code; no masking; no new static error"
 
 
 def heal(subject: Subject, failure: Failure, face: Face, journal: Journal) -> Finished:
@@ -160,11 +159,10 @@ class _Loop:
         entry = Entry(workspace.project.root, command, what + self.failure.error.type, verdict)
         contents = {}
         if attempt:
-            proof = PROOF if attempt.result == "passed" else attempt.note
             entry = replace(
                 entry,
                 changes=attempt.patch.changes,
-                proof=proof,
+                proof=attempt.note,
                 diff=workspace.diff(attempt.patch),
             )
             after = workspace.encoded(attempt.patch)

@@ -72,6 +72,12 @@ class Language(Protocol):
 
     def syntax_error(self, case: Case, text: str) -> str | None: ...
 
+    def is_executable(self, case: Case, text: str, line: int) -> bool:
+        """Whether a trial would report the line as run, if it ran."""
+
+    def has_output(self, case: Case) -> bool:
+        """Whether the code at the failure is plainly meant to print."""
+
     def masking(self, case: Case, patch: Patch) -> str | None:
         """How the patch hides the failure instead of mending it, if it does."""
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import httpx
 import ollama
+from ollama._client import _parse_host
 
 from reknit.records.repair import Prompt, Reply
 from reknit.seams import Face, ModelError
@@ -20,7 +21,7 @@ THINKING_TOKENS = 2048
 class Server:
     def __init__(self, host: str) -> None:
         try:
-            self.address = httpx.URL(ollama._client._parse_host(host))
+            self.address = httpx.URL(_parse_host(host))
         except (ValueError, httpx.InvalidURL) as error:
             raise ModelError(f"{host!r} is not an address for Ollama: {error}") from error
 
@@ -52,7 +53,7 @@ class Server:
     def models(self) -> dict[str, dict[str, Any]]:
         # The client's own listing leaves out `remote_host`, which marks a cloud model.
         with self.client() as client:
-            listed = client._request_raw("GET", "/api/tags").json().get("models") or []
+            listed = client._client.get("/api/tags").raise_for_status().json().get("models") or []
         return {model["name"]: model for model in listed}
 
 

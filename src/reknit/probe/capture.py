@@ -24,7 +24,7 @@ HERE = os.path.dirname(__file__)
 STDLIB = os.path.dirname(os.__file__) + os.sep
 DETAILS = ("name", "name_from", "filename", "errno", "code", "lineno", "offset", "msg")
 REMOTE_FRAME = re.compile(r'^  File "(.+)", line (\d+), in (.+)$', re.MULTILINE)
-MISSING_ATTRIBUTE = re.compile(r"(?:'([\w.]+)' object|module '([\w.]+)') has no attribute '(\w+)'")
+MISSING_ATTRIBUTE = re.compile(r"'(\w+)' object has no attribute '(\w+)'")
 MISSING_IMPORT = re.compile(r"cannot import name '(\w+)'")
 
 
@@ -62,7 +62,7 @@ class Capture:
             )
             return self.raised(first.__get__(error)[0], depth)
         kind = type(error)
-        result = {
+        result: dict[str, Any] = {
             "type": kind.__name__,
             "module": kind.__module__,
             "families": [base.__name__ for base in kind.__mro__],
@@ -171,10 +171,8 @@ def _lacking(error: BaseException, described: dict[str, Any]) -> dict[str, Any]:
         owner, details["member"] = sys.modules.get(error.name or ""), match[1]
     elif isinstance(error, AttributeError) and getattr(error, "name", None):
         owner, details["member"] = inspect.getattr_static(error, "obj").__get__(error), error.name
-    elif isinstance(error, AttributeError) and (match := MISSING_ATTRIBUTE.match(str(error))):
-        # Before Python 3.10 only the message names the object.
-        details["member"] = match[3]
-        owner = sys.modules.get(match[2] or "") or _instance_named(error, match[1] or "")
+    elif isinstance(error, AttributeError) and (found := _lacking_in_source(error, described)):
+        owner, details["member"] = found
     else:
         return {}
     catalog = {}
@@ -187,11 +185,17 @@ def _lacking(error: BaseException, described: dict[str, Any]) -> dict[str, Any]:
     return {"owner": views.view(owner, True), "catalog": catalog}
 
 
-def _instance_named(error: BaseException, type_name: str) -> Any:
-    frame, line, _ = _places(error)[-1]
-    values = [value for _, value in operands.operands(frame, line)]
-    named = [value for value in values if type(value).__name__ == type_name]
-    return named[0] if named else getattr(builtins, type_name, None)
+def _lacking_in_source(error: BaseException, described: dict[str, Any]) -> tuple[Any, str] | None:
+    """Before Python 3.10, and from a library's own `__getattr__`, only the message has the name."""
+    message = described["message"]
+    for frame, line, _ in _places(error)[::-1][:3]:
+        for owner, name in operands.absent_attributes(frame, line):
+            if re.search(rf"\b{name}\b", message) and frame.f_code.co_name != "__getattr__":
+                return owner, name
+    match = MISSING_ATTRIBUTE.match(message)
+    return (
+        (getattr(builtins, match[1]), match[2]) if match and hasattr(builtins, match[1]) else None
+    )
 
 
 def _entry(member: Any, missing: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-_kept_alive = []
+_kept_alive: "list[object]" = []
 
 
 def prepare(words: "list[str]") -> "tuple[CodeType, dict[str, Any]]":

@@ -36,16 +36,38 @@ class Unknown(Exception):
 
 def operands(frame: types.FrameType, line: int) -> Iterator[tuple[str, Any]]:
     """Each part of the statement at `line` whose value is known, with its source text."""
-    lines, tree = _parse(frame.f_code.co_filename)
-    scope = {**frame.f_builtins, **frame.f_globals, **frame.f_locals}
-    nodes = [node for part in _parts_at(tree, line) for node in ast.walk(part)]
-    for node in [each for each in nodes if isinstance(each, ast.expr)][: MAX_OPERANDS * 4]:
+    lines = _parse(frame.f_code.co_filename)[0]
+    for node, value in _evaluated(frame, line).items():
         if node.lineno == node.end_lineno and not isinstance(node, ast.Constant):
-            text = lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset]
-            try:
-                yield text.decode(), _evaluate(node, scope)
-            except Exception:
-                continue
+            yield (
+                lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode(),
+                value,
+            )
+
+
+def absent_attributes(frame: types.FrameType, line: int) -> Iterator[tuple[Any, str]]:
+    values = _evaluated(frame, line)
+    for node in _expressions(frame, line):
+        if isinstance(node, ast.Attribute) and node.value in values:
+            if inspect.getattr_static(values[node.value], node.attr, Unknown) is Unknown:
+                yield values[node.value], node.attr
+
+
+def _expressions(frame: types.FrameType, line: int) -> list[ast.expr]:
+    parts = _parts_at(_parse(frame.f_code.co_filename)[1], line)
+    nodes = [node for part in parts for node in ast.walk(part) if isinstance(node, ast.expr)]
+    return nodes[: MAX_OPERANDS * 4]
+
+
+def _evaluated(frame: types.FrameType, line: int) -> dict[ast.expr, Any]:
+    scope = {**frame.f_builtins, **frame.f_globals, **frame.f_locals}
+    values = {}
+    for node in _expressions(frame, line):
+        try:
+            values[node] = _evaluate(node, scope)
+        except Exception:
+            continue
+    return values
 
 
 @functools.lru_cache(maxsize=16)

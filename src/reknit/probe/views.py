@@ -22,6 +22,7 @@ FUNCTIONS = (
     types.MethodDescriptorType,
     types.ClassMethodDescriptorType,
 )
+TABLES = (("pandas", "DataFrame"), ("pandas", "Series"), ("sqlite3", "Row"))
 # Modules whose objects have a short `repr` with no effects.
 PLAIN_MODULES = ("datetime", "decimal", "fractions", "pathlib", "pathlib._local", "uuid", "re")
 
@@ -75,8 +76,8 @@ def show(value: Any, depth: int = 2) -> str:
         texts = [show(item, depth - 1) for item in islice(base.__iter__(value), shown)]
     while len(texts) > 1 and sum(map(len, texts)) > MAX_TEXT:
         texts.pop()
-    opening, closing = SEQUENCES.get(base, "{}")
-    return str(opening + ", ".join(texts + ["..."] * (size > len(texts))) + closing)
+    brackets = SEQUENCES.get(base, "{}")
+    return brackets[0] + ", ".join(texts + ["..."] * (size > len(texts))) + brackets[1]
 
 
 def view(value: Any, detailed: bool = False, depth: int = 2) -> dict[str, Any]:
@@ -105,10 +106,7 @@ def _add_contents(result: dict[str, Any], value: Any, depth: int) -> None:
         items = dict.values(value) if base is dict else base.__iter__(value)
         result["items"] = [view(item, False, depth - 1) for item in islice(items, 3 * depth)]
         keys = dict.keys(value) if base is dict else ()
-    elif (result["module"].startswith("pandas") and result["type"] in ("DataFrame", "Series")) or (
-        result["module"],
-        result["type"],
-    ) == ("sqlite3", "Row"):
+    elif (result["module"].partition(".")[0], result["type"]) in TABLES:
         keys = value.keys()
     if keys is not None and depth:
         result["keys"] = [show(key, 0) for key in islice(keys, MAX_KEYS // (3 - depth) ** 3)]

@@ -10,7 +10,9 @@ from reknit.records.evidence import Failure, shown
 from reknit.records.repair import SURE, Attempt, Patch, Trial
 from reknit.seams import CheckError, Line, Subject
 from reknit.secrets import MASK
+from reknit.workspace import UNCHANGED
 
+PROOF = "the same run finishes in the sandbox, with no masking and no new static error"
 GUESS_SECONDS = 5
 # With less support than this, a new error where the patch is must be taken as the patch's own.
 BEYOND_BLAME = 0.7
@@ -51,11 +53,13 @@ class Prover:
         if self._obstacle:
             return Attempt(patch, "unproved", f"not run: {self._obstacle}")
 
-        failing, edited = _failing_lines(case, patch), _edited_lines(case, patch)
+        failing, edited = _failing_lines(case, patch), _edited_lines(case, case.patch, patch)
         # A line such as a declaration never runs, so the one after it stands in.
         nearby = edited | {(path, line + 1) for path, line in edited}
-        seconds = case.budget.seconds / 2 if patch.support >= SURE else GUESS_SECONDS
-        trial = self._subject.attempt(patch, failing | nearby, seconds)
+        seconds = case.budget.seconds / 3 if patch.support >= SURE else GUESS_SECONDS
+        trial = self._subject.attempt(
+            patch, failing | nearby | _edited_lines(case, UNCHANGED, patch), seconds
+        )
         # A file that did not compile had no line that ran, and now it has compiled.
         reached = case.failure.kind == "syntax" or not (
             failing.isdisjoint(trial.ran) or nearby.isdisjoint(trial.ran)
@@ -70,13 +74,22 @@ class Prover:
             return Attempt(
                 patch, "rejected", "the failing or the changed code no longer runs", trial
             )
-        return _survivor(patch, trial)
+        if trial.failure:
+            return Attempt(patch, "advanced", f"it gets further, to {trial.failure.summary}", trial)
+        if trial.is_silent and patch.support < BEYOND_BLAME and case.language.has_output(case):
+            return Attempt(patch, "rejected", "the run finishes with no output at all", trial)
+        return Attempt(patch, "passed", PROOF + _not_run(case, patch, trial), trial)
 
 
-def _survivor(patch: Patch, trial: Trial) -> Attempt:
-    if trial.failure:
-        return Attempt(patch, "advanced", f"it gets further, to {trial.failure.summary}", trial)
-    return Attempt(patch, "passed", "the same run finishes in the sandbox", trial)
+def _not_run(case: Case, patch: Patch, trial: Trial) -> str:
+    """Other uses of the same thing are mended with the one that failed, and may not have run."""
+    edited = _edited_lines(case, UNCHANGED, patch)
+    idle = [
+        f"{shown(path)}:{line}"
+        for path, line in sorted(edited - trial.ran)
+        if case.language.is_executable(case, patch.texts[path], line)
+    ]
+    return f"; no trial ran {', '.join(idle)}" if idle else ""
 
 
 def _objection(case: Case, patch: Patch) -> str | None:
@@ -107,11 +120,11 @@ def _failing_lines(case: Case, patch: Patch) -> set[Line]:
     return {(frame.path, index + 1) for index in diffs.counterpart(changes, frame.line - 1)}
 
 
-def _edited_lines(case: Case, patch: Patch) -> set[Line]:
+def _edited_lines(case: Case, before: Patch, after: Patch) -> set[Line]:
     return {
         (path, index + 1)
-        for path in case.changed(patch)
-        for hunk in case.workspace.hunks(path, case.patch, patch)
+        for path in after.texts
+        for hunk in case.workspace.hunks(path, before, after)
         for index in hunk.new or [hunk.new.start]
     }
 

@@ -71,6 +71,7 @@ class Trial:
     failure: Failure | None
     behaviour: str  # a digest of all that the run produced
     output: bytes = b""
+    is_silent: bool = False  # it printed nothing and wrote no file
     ran: frozenset[tuple[str, int]] = frozenset()
     obstacle: str | None = None  # why it could not finish, through no fault of the program
 

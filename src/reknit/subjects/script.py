@@ -209,7 +209,10 @@ class Script:
             obstacle = f"its input is over the {MAX_RECORDED >> 20} MB that Reknit records"
         produced = (result.digest, footprint.products, _state(failure))
         behaviour = hashlib.sha256(repr(produced).encode()).hexdigest()
-        return Trial(failure, behaviour, result.output, footprint.ran, obstacle), footprint
+        is_silent = not (result.output.strip() or footprint.products)
+        return Trial(
+            failure, behaviour, result.output, is_silent, footprint.ran, obstacle
+        ), footprint
 
     def _behaviour_on(self, patch: Patch, variant: variants.Variant) -> str | None:
         trial, _ = self._trial(patch, (), 1, variant)

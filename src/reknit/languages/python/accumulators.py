@@ -46,6 +46,14 @@ def growth(tree: Tree, mention: ast.AST) -> ast.AST | None:
     return None
 
 
+def is_updated(tree: Tree, binding: ast.AST) -> bool:
+    """Whether a binding builds on the variable's earlier value, as in `n += 1` or `n = n + 1`."""
+    holder = tree.parent(binding)
+    return isinstance(holder, ast.AugAssign) or (
+        isinstance(holder, ast.Assign) and dotted(binding) in names(holder.value)
+    )
+
+
 def is_start(tree: Tree, assignment: ast.Assign | ast.AnnAssign) -> bool:
     """Whether an assignment gives its empty value to something that the code then adds to."""
     target = assignment.targets[0] if isinstance(assignment, ast.Assign) else assignment.target

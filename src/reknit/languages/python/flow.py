@@ -47,7 +47,7 @@ def origins(scene: Scene, node: ast.AST, depth: int = 0) -> list[Source]:
 def _walk(scene: Scene, start: Source) -> list[tuple[Source, bool]]:
     waiting = [start]
     seen = set(waiting)
-    found = []
+    found: list[tuple[Source, bool]] = []
     while waiting and len(found) < MAX_STEPS:
         source = waiting.pop(0)
         earlier = list(_step(scene, source))
@@ -76,6 +76,8 @@ def _step(scene: Scene, source: Source) -> Iterator[Source]:
         yield from _returned(scene, source, node)
     elif depth and isinstance(node, ast.ListComp | ast.GeneratorExp | ast.SetComp):
         yield Source(file, node.elt, depth - 1)
+    elif depth and isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        yield from (Source(file, side, depth) for side in (node.left, node.right))
     elif depth and isinstance(node, ast.DictComp):
         yield Source(file, node.value, depth - 1)
     elif depth and isinstance(node, ast.List | ast.Tuple):

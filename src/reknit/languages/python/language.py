@@ -1,12 +1,15 @@
 """Python, as a Language."""
 
+import ast
 import io
+import re
 import tokenize
 from collections.abc import Iterator
 
 from reknit.case import Case
 from reknit.languages.python import masking, merge, parser, static, triage, units
 from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import tree_of
 from reknit.proposers.rules import python as rules
 from reknit.records.repair import Reading
 
@@ -24,7 +27,16 @@ class Python:
 
     def syntax_error(self, case: Case, text: str) -> str | None:
         error = parser.problem(text, case.failure.runtime)
-        return error and f"{error.msg} on line {error.lineno}"
+        return f"{error.msg} on line {error.lineno}" if error else None
+
+    def is_executable(self, case: Case, text: str, line: int) -> bool:
+        statement = tree_of("", text, case.failure.runtime).statement_at(line)
+        is_declaration = isinstance(statement, ast.Global | ast.Nonlocal)
+        return bool(statement and statement.lineno == line and not is_declaration)
+
+    def has_output(self, case: Case) -> bool:
+        frame = case.failure.frame
+        return bool(frame and re.search(r"\bprint\((?!.*\bfile=)", case.text(frame.path)))
 
     def readings(self, case: Case) -> Iterator[Reading]:
         if case.failure.frame:

@@ -336,6 +336,13 @@ def _uses(side: Side, spared: set[object]) -> int:
     ]
     # A function's name is counted as an operation, and a misspelt built-in may pass for data.
     data = [node for node in loads if getattr(side.tree.parent(node), "func", None) is not node]
+    data = [
+        node
+        for node in data
+        if not isinstance(getattr(side.tree.parent(node), "ctx", None), ast.Store)
+        or side.tree.bindings(node.id)
+        and isinstance(side.tree.parent(node), ast.Subscript)
+    ]
     data = [node for node in data if node.id != "self" and not _is_module(side.tree, node)]
     known = [node for node in data if side.tree.bindings(node.id) or not hasattr(builtins, node.id)]
     words = [node.id for node in known if node.id not in spared]

@@ -75,7 +75,12 @@ class Scene:
             return None
         line, column, *end = self.frame.span
         roots = [outer, *[each for each in self._siblings(outer) if each.lineno == outer.lineno]]
-        nodes = [node for root in roots for node in find(root, (ast.expr, ast.stmt))]
+        nodes = [
+            node
+            for root in roots
+            for node in ast.walk(root)
+            if isinstance(node, ast.expr | ast.stmt)
+        ]
         ending = [node for node in nodes if [node.end_lineno, node.end_col_offset] == end]
         exact = [node for node in ending if (node.lineno, node.col_offset) == (line, column)]
         # For a method on a later line of a chain, Python gives only the part on that line.
@@ -151,7 +156,7 @@ class Scene:
         """The source of one of the project's functions; for a class, of its `__init__`."""
         path, line = value.defined if value and value.defined else ("", 0)
         for tree in (tree for tree in self.files if tree.path == path):
-            for function in find(tree.root, FUNCTIONS):
-                if first_line(function) == line:
+            for function in ast.walk(tree.root):
+                if isinstance(function, FUNCTIONS) and first_line(function) == line:
                     return tree, function
         return None

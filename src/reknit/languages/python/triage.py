@@ -42,7 +42,7 @@ def advice(case: Case) -> str | None:
             break
     if not failure.frame:
         return "the failure is outside the project's own code"
-    return scene and (_unset(scene) or _usage(scene) or data_faults.advice(scene))
+    return (_unset(scene) or _usage(scene) or data_faults.advice(scene)) if scene else None
 
 
 def _waiting(failure: Failure) -> str | None:

@@ -49,8 +49,8 @@ def renamed(scene: Scene, use: ast.Attribute, name: str) -> tuple[Edit, ...]:
     return tuple(tree.rename(each, name) for tree, each in same_uses(scene, use))
 
 
-def call_of(tree: Tree, function: ast.AST) -> ast.Call | None:
-    holder = tree.parent(function)
+def call_of(tree: Tree, function: ast.AST | None) -> ast.Call | None:
+    holder = function and tree.parent(function)
     return holder if isinstance(holder, ast.Call) and holder.func is function else None
 
 
@@ -90,5 +90,5 @@ def appended(tree: Tree, call: ast.Call, argument: str) -> Edit:
         return tree.splice(tree.span(call)[1] - 1, tree.span(call)[1] - 1, argument)
     last = max(given, key=position)
     start, end = tree.span(last)
-    lead = tree.text[tree.offset(last.lineno) : start]
+    lead = tree.text[tree.offset(position(last)[0]) : start]
     return tree.splice(end, end, f",\n{lead}{argument}" if lead.isspace() else f", {argument}")

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import Tree, called, method
+from reknit.languages.python.tree import Tree, called, literal, method
 from reknit.records.evidence import Value
 
 RESULTS = {
@@ -116,6 +116,12 @@ def fits(file: Tree, use: ast.AST, value: Value | None) -> bool:
         "sorted",
     ):
         return not is_plain
+    if (
+        isinstance(holder, ast.Compare)
+        and isinstance(holder.ops[0], ast.In | ast.NotIn)
+        and holder.left is not use
+    ):
+        return not is_plain and (value.type != "str" or type(literal(holder.left)) is not int)
     if called(holder) == "range":
         return value.type == "int"
     if isinstance(holder, ast.BinOp) and isinstance(

@@ -47,14 +47,9 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _as_records(scene: Scene, call: ast.Call) -> float:
     """A tuple is surely meant if some loop unpacks as many values."""
-    targets = [
-        each.target
-        for tree in scene.files
-        for each in find(tree.root, (ast.For, ast.comprehension))
-    ]  # type: ignore[attr-defined]
-    return (
-        0.85 if any(len(getattr(each, "elts", ())) == len(call.args) for each in targets) else 0.55
-    )
+    loops = [each for tree in scene.files for each in find(tree.root, (ast.For, ast.comprehension))]
+    widths = {len(getattr(vars(loop)["target"], "elts", ())) for loop in loops}
+    return 0.85 if len(call.args) in widths else 0.55
 
 
 def _surplus(scene: Scene, call: ast.Call, tree: Tree, function: Function) -> Iterator[Reading]:
@@ -115,15 +110,21 @@ def _missing(scene: Scene, call: ast.Call) -> Iterator[Reading]:
     # Each place for the new argument, by how well the others then match their parameters' names.
     places = range(min(len(given) + 1, len(order)))
     matched = {at: sum(map(_is_named, given, order[:at] + order[at + 1 :])) for at in places}
-    for at in (each for each in places if matched[each] == max(matched.values())):
-        for text, support in _holders(scene, order[at]):
-            if text not in given:
-                edit = (
-                    file.wrap(call.args[at], f"{text}, ")[0]
-                    if at < len(given)
-                    else _members.appended(file, call, text)
-                )
-                yield Reading(f"the call leaves out `{order[at]}`", support, (edit,))
+    best = [at for at in places if matched[at] == max(matched.values())]
+    options = [
+        (at, text, support)
+        for at in best
+        for text, support in _holders(scene, order[at])
+        if text not in given
+    ]
+    is_open = len({at for at, _, _ in options}) > 1
+    for at, text, support in options:
+        edit = (
+            file.wrap(call.args[at], f"{text}, ")[0]
+            if at < len(given)
+            else _members.appended(file, call, text)
+        )
+        yield Reading(f"the call leaves out `{order[at]}`", 0.4 if is_open else support, (edit,))
 
 
 def _is_named(argument: str, parameter: str) -> bool:

@@ -23,6 +23,12 @@ def read(scene: Scene) -> Iterator[Reading]:
         for tree, made, _ in flow.origins(scene, node.slice):
             if called(made) == "len" and not tree.loops(node):
                 yield Reading(reason, 0.75, tree.wrap(made, "", " - 1"))
+            elif called(made) in ("int", "map"):
+                yield Reading(
+                    "the input counts from 1, and an index from 0",
+                    0.4,
+                    file.wrap(node.slice, "", " - 1"),
+                )
         for variable in find(node.slice, ast.Name):
             offset = file.source(node.slice) != variable.id
             for loop in [*scene.within(ast.comprehension), *file.loops(node)]:
@@ -78,6 +84,15 @@ def _range(
             tuple(file.wrap(each.slice, "", " - 1")[1] for each in same),
         )
         yield Reading(reason, 0.4, (_one_less(file, stop),))
+    elif (
+        ahead := re.fullmatch(r"\w+ ?\+ ?(.+)", file.source(entry.slice)) if has_neighbour else None
+    ):
+        # A window that looks ahead must stop that far short of the end.
+        short = file.wrap(stop, "", f" - {ahead[1]}" if ahead[1].isalnum() else f" - ({ahead[1]})")[
+            1
+        ]
+        is_whole = file.source(stop) == f"len({file.source(entry.value)})" or ahead[1] != "1"
+        yield Reading(reason, 0.7, (short if is_whole else _one_less(file, stop),))
     else:
         yield Reading(
             reason, 0.7 if has_neighbour or not offset else 0.45, (_one_less(file, stop),)

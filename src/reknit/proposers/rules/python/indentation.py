@@ -1,5 +1,6 @@
 """A line that is indented too far, too little, or with tabs among spaces."""
 
+import itertools
 from collections.abc import Iterator
 
 from reknit.languages.python import lexer
@@ -36,11 +37,20 @@ def read(scene: Scene) -> Iterator[Reading]:
     for first in (index, index - 1)[: 1 + (index > 0)]:
         line = statements[first]
         choices = _levels(statements[:first]) if first == index else [failing.indent]
+        nearest = sorted(abs(len(each) - len(line.indent)) for each in choices)
         for level in choices:
-            others = [abs(len(each) - len(line.indent)) for each in choices if each != level]
-            is_nearest = all(abs(len(level) - len(line.indent)) < other for other in others)
-            is_regular = len(line.indent) % step == 0
-            support = 0.45 if first != index and is_regular else 0.8 if is_nearest else 0.55
+            distance = abs(len(level) - len(line.indent))
+            support = (
+                0.3
+                if distance > nearest[0] + step // 2
+                else 0.55
+                if distance in nearest[1:]
+                else 0.75
+            )
+            if first != index and len(line.indent) % step == 0:
+                support = 0.45
+            elif support == 0.55:
+                support += 0.15 * _belongs(statements[:first], line, level)
             reason = f"line {_syntax.line_of(scene, line.start)} does not line up with its block"
             for run in ([line], _run(statements[first:])):
                 edits = [_shifted(scene, each, line.indent, level) for each in run]
@@ -54,6 +64,25 @@ def _levels(statements: list[Statement]) -> list[str]:
     for each in statements:
         levels = [level for level in levels if len(level) < len(each.indent)] + [each.indent]
     return levels
+
+
+def _belongs(before: list[Statement], line: Statement, level: str) -> int:
+    """1 if the line uses what the loop at that level makes, -1 if it uses none of it, else 0."""
+    start = max(
+        (at for at, each in enumerate(before) if len(each.indent) < len(level)), default=None
+    )
+    if start is None or before[start].tokens[0].text != "for":
+        return 0
+    made = {
+        token.text
+        for token in itertools.takewhile(lambda token: token.text != "in", before[start].tokens[1:])
+    }
+    made |= {
+        each.tokens[0].text
+        for each in before[start + 1 :]
+        if each.tokens[1:] and each.tokens[1].text == "="
+    }
+    return 1 if any(token.text in made for token in line.tokens if token.kind == "name") else -1
 
 
 def _run(statements: list[Statement]) -> list[Statement]:

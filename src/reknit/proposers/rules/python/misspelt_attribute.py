@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import find
+from reknit.languages.python.tree import find, literal
 from reknit.proposers.rules.python import _drift, _members
 from reknit.records.repair import Reading
 
@@ -16,7 +16,9 @@ def read(scene: Scene) -> Iterator[Reading]:
     owner, name = scene.error.owner, scene.error.details.get("member", "")
     if not owner or _drift.documented(scene):
         return
-    call = scene.lacking and _members.call_of(scene.file, scene.lacking)
+    if isinstance(literal(getattr(scene.lacking, "value", None)), int | float):
+        return  # a method of a bare number: the brackets are at fault as well
+    call = _members.call_of(scene.file, scene.lacking)
     catalog = scene.error.catalog
     members = [
         each

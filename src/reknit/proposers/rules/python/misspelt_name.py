@@ -2,16 +2,18 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python import accumulators
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import Tree, names, position
+from reknit.languages.python.tree import COMPREHENSIONS, Tree, called, position
 from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)
+KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -19,70 +21,85 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not use:
         return
     file, name = scene.file, use.id
-    # Where the name is bound later, the slip is in an earlier binding that nothing reads.
-    is_bound = bool(file.bindings(name, use))
-    known = [
-        each
-        for each in {*file.visible(use), *scene.variables}
-        if each != name and _is_live(scene, each, use)
-    ]
-    known = [each for each in known if _values.fits(file, use, scene.variables.get(each))]
-    idle = [each for each in known if _is_idle(file, each, use)]
     is_called = getattr(file.parent(use), "func", None) is use
-    standard = (
-        []
-        if is_bound
-        else [each for each in dir(builtins) if each.islower() and len(name) > 3 and is_called]
-    )
+    known = sorted({*file.visible(use), *scene.variables} - {name})
+    known = [each for each in known if _is_live(scene, each, use)]
+    uses = [each for each in file.mentions(name, use) if isinstance(each, ast.Name)]
+    is_bound = bool(file.bindings(name, use))
+    fitting = [
+        other
+        for other in known
+        if all(
+            _values.fits(file, each, scene.variables.get(other))
+            for each in ([use] if is_bound else uses)
+        )
+    ]
+    idle = [each for each in fitting if _is_idle(file, each, use)]
+    if is_called and not is_bound and len(name) > 2:
+        for other, likeness in spelling.near(name, set(dir(builtins)) - set(known), 0.35):
+            support = max(likeness, 0.55 * (name[0] == other[0]))
+            edits = tuple(file.rename(each, other) for each in uses)
+            yield Reading(f"`{name}` is not defined; it is a slip for `{other}`", support, edits)
 
-    for other in {*known, *standard}:
-        support, why = _support(name, other, other in idle, len(idle) == 1, is_called)
-        if _makes_constant(file, use, other):
+    for other in fitting:
+        support, why = _by_name(name, other)
+        if other in idle:
+            # A function that nothing calls is commonplace; only its name can speak for it.
+            alone = 0.3 if is_called else 0.55 if len(idle) == 1 else 0.4
+            support, why = (
+                max(alone, min(0.95, support + 0.25)),
+                f"`{other}` is set and otherwise unused",
+            )
+        elif len(fitting) == 1 < len(known) and not is_called and support < 0.5:
+            support, why = 0.5, f"`{other}` is the only value whose type fits"
+        if any(_makes_constant(file, each, other) for each in uses):
             support -= 0.3
         if is_bound and other in idle and not file.reads(other, use):
-            edits = [file.rename(each, name) for each in file.bindings(other, use)]
-            reason = f"`{other}` is set and never used, where `{name}` is used and never set"
-        elif is_bound and not accumulators.growth(file, use):
-            edits, support, reason = (
-                [file.rename(use, other)],
-                support - 0.1,
-                f"`{name}` has no value yet; {why}",
-            )
+            # The slip is in an earlier binding, which nothing reads.
+            edits = tuple(file.rename(each, name) for each in file.bindings(other, use))
         else:
-            edits = [file.rename(each, other) for each in file.mentions(name, use)]
-            reason = f"`{name}` is not defined; {why}"
-            support -= 0.3 * (is_bound and other not in idle and bool(file.reads(name, use)))
+            edits = tuple(file.rename(each, other) for each in _until_bound(file, use))
+            support -= 0.1 * (is_bound and support < 0.5)
         if support > 0.1:
-            yield Reading(reason, round(support, 2), tuple(edits))
+            yield Reading(f"`{name}` is not defined; {why}", round(support, 2), edits)
 
 
-def _support(
-    name: str, other: str, is_idle: bool, is_only_idle: bool, is_called: bool
-) -> tuple[float, str]:
+def _by_name(name: str, other: str) -> tuple[float, str]:
     likeness = spelling.likeness(name, other)
-    ours, theirs = set(spelling.words(name)), set(spelling.words(other))
-    if likeness < 0.45 and not is_called:
-        is_part = ours < theirs or theirs < ours
-        is_affix = any(b.startswith(a) or b.endswith(a) for a, b in ((name, other), (other, name)))
-        likeness = max(
-            likeness, 0.45 if is_part else 0.4 if is_affix else 0.3 if ours & theirs else 0
-        )
-    if is_idle:
-        # A function that nothing calls is commonplace; only its name can speak for it.
-        alone = 0.3 if is_called and not ours & theirs else 0.55 if is_only_idle else 0.4
-        return min(0.95, max(alone, likeness + 0.25)), f"`{other}` is set and otherwise unused"
     if likeness >= 0.5:
         return likeness, f"it is a slip for `{other}`"
-    return max(likeness, 0.15), f"`{other}` could stand there"
+    ours, theirs = spelling.words(name), spelling.words(other)
+    if (set(ours) < set(theirs) or set(theirs) < set(ours)) and min(len(name), len(other)) > 2:
+        # Of `net_total`, the word that sets it apart from other totals is `net`.
+        return 0.55 if ours[0] == theirs[0] else 0.45, f"`{other}` is nearly its name"
+    is_affix = any(b.startswith(a) or b.endswith(a) for a, b in ((name, other), (other, name)))
+    is_next_key = len(name + other) == 2 and any(
+        (a + b).lower() in row for a, b in ((name, other), (other, name)) for row in KEY_ROWS
+    )
+    support = 0.4 if is_affix or is_next_key else 0.3 if set(ours) & set(theirs) else 0.15
+    return max(likeness, support), f"`{other}` could stand there"
+
+
+def _until_bound(file: Tree, use: ast.Name) -> list[ast.AST]:
+    """The mentions of the name, up to where it is given a value of its own."""
+    mentions = file.mentions(use.id, use)
+    own = [each for each in file.bindings(use.id, use) if not accumulators.is_updated(file, each)]
+    if not own:
+        return mentions
+    return [
+        use,
+        *(
+            each
+            for each in mentions
+            if position(file.statement(each)) < position(file.statement(own[0]))
+        ),
+    ]
 
 
 def _is_live(scene: Scene, name: str, use: ast.Name) -> bool:
     # A comprehension's variables are gone by the time that the probe looks.
-    is_local = any(
-        isinstance(scene.file.parent(each), ast.comprehension | ast.Tuple)
-        for each in scene.file.bindings(name, use)
-    )
-    return name != "_" and (name in scene.variables or is_local or not scene.variables)
+    is_passing = isinstance(scene.file.owner(name, use), COMPREHENSIONS)
+    return name != "_" and (name in scene.variables or is_passing or not scene.variables)
 
 
 def _is_idle(file: Tree, name: str, use: ast.Name) -> bool:
@@ -94,42 +111,38 @@ def _is_idle(file: Tree, name: str, use: ast.Name) -> bool:
         or any(isinstance(each, ast.alias) for each in bindings)
     ):
         return False
-    if any(
-        isinstance(file.parent(each), ast.For)
-        and not set(file.ancestors(use)) >= {file.parent(each)}
-        for each in bindings
-    ):
-        return False
+    for loop in (file.parent(each) for each in bindings):
+        # A loop often just counts, and its variable is then unused with no fault.
+        if isinstance(loop, ast.For | ast.comprehension) and called(loop.iter) == "range":
+            if getattr(file.parent(use), "slice", None) is not use:
+                return False
+        if isinstance(loop, ast.For) and loop not in file.ancestors(use):
+            return False
     reads = file.reads(name, use)
-    statement = file.statement(use)
     if accumulators.growth(file, use):
         # It starts at nothing and is reported, but only the undefined name ever grows.
         start = file.parent(bindings[0])
+        is_empty = isinstance(start, ast.Assign) and file.source(start.value) in accumulators.EMPTY
         return (
-            len(bindings) == 1
-            and isinstance(start, ast.Assign)
-            and file.source(start.value) in accumulators.EMPTY
+            is_empty
+            and len(bindings) == 1
             and not any(accumulators.growth(file, each) for each in reads)
         )
-    outside_itself = [each for each in reads if not accumulators.growth(file, each)]
-    is_earlier = (
-        position(bindings[0]) < position(statement)
-        or file.body_of(bindings[0]) is not file.body_of(use)
-        or file.statement(bindings[0]) is statement
-    )
-    return not outside_itself and is_earlier
+    return all(accumulators.growth(file, each) for each in reads)
 
 
 def _makes_constant(file: Tree, use: ast.Name, other: str) -> bool:
-    """As `a < a` or `a - a` would."""
-    holder = file.parent(use)
-    compares = isinstance(holder, ast.Compare) or (
-        isinstance(holder, ast.BinOp)
-        and isinstance(holder.op, ast.Sub | ast.Div | ast.Mod | ast.FloorDiv)
-    )
-    sides = (
-        [each for each in ast.iter_child_nodes(holder) if isinstance(each, ast.Name)]
-        if holder and compares
-        else []
-    )
-    return any(other in names(side) for side in sides)
+    """As `a[i] < a[i]` or `a - a` would."""
+    for holder in file.ancestors(use):
+        cancels = isinstance(
+            getattr(holder, "op", None), ast.Sub | ast.Div | ast.Mod | ast.FloorDiv
+        )
+        if isinstance(holder, ast.Compare) or (cancels and isinstance(holder, ast.BinOp)):
+            sides = [
+                file.source(each)
+                for each in ast.iter_child_nodes(holder)
+                if isinstance(each, ast.expr)
+            ]
+            if len({re.sub(rf"\b{use.id}\b", other, side) for side in sides}) < len(sides):
+                return True
+    return False

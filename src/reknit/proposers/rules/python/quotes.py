@@ -83,8 +83,8 @@ def _closings(line: str, at: int) -> Iterator[tuple[float, str]]:
         yield 0.6 if breaks else 0.8, line[:end] + quote + line[end:]
     # Or the unclosed string is an earlier one, which took the next one's opening quote.
     for string in (token for token in lexer.tokens(line[:at]) if token.kind == "string"):
-        for end in re.finditer(r"[,)\]:]| [+%] ", string.text):
+        for mark in re.finditer(r"[,)\]:]| [+%] ", string.text):
             yield (
                 0.6,
-                line[: string.start + end.start()] + quote + line[string.start + end.start() :],
+                line[: string.start + mark.start()] + quote + line[string.start + mark.start() :],
             )

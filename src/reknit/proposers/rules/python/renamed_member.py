@@ -17,7 +17,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     name, catalog, use = scene.error.details.get("member", ""), scene.error.catalog, scene.lacking
     if not name:
         return
-    call = use and _members.call_of(scene.file, use)
+    call = _members.call_of(scene.file, use)
     for hint in re.findall(HINT, scene.message):
         new = hint.rpartition(".")[2]
         if hint in ("int", "float", "bool", "str", "object", "complex") and use:

@@ -73,15 +73,23 @@ def _has_fractions(scene: Scene, nodes: list[ast.expr]) -> bool:
 def _at_source(scene: Scene, node: ast.expr, number: str, in_elements: bool) -> Iterator[Edit]:
     """No edits unless each origin can be converted, and nothing needs the text as text."""
     trail = flow.trail(scene, node, int(in_elements))
-    if any(_is_used_as_text(scene, each) for each in trail):
-        return
-    # A field of a record is converted as it is taken out: the record holds other text too.
     ends = flow.origins(scene, node, int(in_elements))
+    ends = [each for each in ends if not isinstance(literal(each.node), int | float)]
+    # A field of a record is converted as it is taken out: the record holds other text too.
     fields = [each for each in trail if isinstance(each.node, ast.Subscript) and not each.depth]
     if any(
         each.depth > 1 or (each.depth and not _is_all_numbers(scene, trail, each)) for each in ends
     ):
         ends = fields[-1:]
+        trail = (
+            trail[: trail.index(ends[0])] if ends else [each for each in trail if not each.depth]
+        )
+    if any(
+        _is_used_as_text(scene, each)
+        for each in trail
+        if not (fields and each.depth and ends == fields[-1:])
+    ):
+        return
     edits = [_converted(scene, each, number) for each in ends]
     if edits and all(edits):
         yield from (edit for each in edits for edit in each)

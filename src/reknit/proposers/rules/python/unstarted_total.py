@@ -1,6 +1,7 @@
 """A counter, sum or list that is added to but never started."""
 
 import ast
+import itertools
 from collections.abc import Iterator
 
 from reknit.languages.python import accumulators
@@ -16,41 +17,42 @@ def read(scene: Scene) -> Iterator[Reading]:
     use, file = scene.undefined, scene.file
     if not use:
         return
-    mentions = file.mentions(use.id, use)
+    # From where the name is given a value of its own, it is another variable.
+    own = [each for each in file.bindings(use.id, use) if not accumulators.is_updated(file, each)]
+    mentions = list(itertools.takewhile(lambda each: each not in own, file.mentions(use.id, use)))
     grown = [
         (each, operation) for each in mentions if (operation := accumulators.growth(file, each))
     ]
-    used = [each for each in file.reads(use.id, use) if not accumulators.growth(file, each)]
-    if not grown or not used:  # a total that nothing uses is a slip for another's name
-        return
-    first, operation = grown[0]
-    start = _start(scene, operation)
-    loops = file.loops(first)
-    if not start or any(
+    used = [
+        each
+        for each in file.reads(use.id, use)
+        if each in mentions and not accumulators.growth(file, each)
+    ]
+    # A total that nothing uses is a slip for another's name, and what counts down has a start.
+    shrinks = any(
         isinstance(getattr(each, "op", None), ast.Div | ast.FloorDiv | ast.Mod | ast.Sub)
         for _, each in grown
-    ):
+    )
+    if not grown or not used or shrinks:
         return
-    # It starts just outside the loops that only add to it. Further out is a reading as well.
+    first, operation = grown[0]
+    loops = file.loops(first)
+    around = [
+        each
+        for each in (file.statement(first), *file.ancestors(first))
+        if isinstance(each, ast.stmt)
+    ]
+    outermost = next(each for each in around if file.parent(each) is file.body_of(first))
+    # It starts just outside the loops that only add to it. Outside them all is a reading as well.
     users = {loop for each in used for loop in file.loops(each)}
-    places = [loop for loop in loops if loop not in users][-1:] + [
-        loop for loop in loops if loop in users
-    ][-1:]
-    holders = [file.statement(first), *file.ancestors(first)]
-    outermost = next(each for each in holders if file.parent(each) is file.body_of(first))
-    for place in places or [outermost]:
-        if isinstance(place, ast.stmt):
-            is_read_after = any(place not in file.ancestors(each) for each in used)
-            support = 0.75 if loops and is_read_after else 0.6 if loops or len(grown) > 1 else 0.45
-            at = outermost if place in loops[-1:] and isinstance(outermost, ast.stmt) else place
-            yield Reading(
-                f"`{use.id}` is added to but never started",
-                support,
-                (file.before(at, f"{use.id} = {start}"),),
-            )
+    inner: list[ast.stmt] = [loop for loop in loops[:-1] if loop not in users]
+    for place in (*inner[-1:] * bool(users & set(loops)), outermost):
+        support = 0.75 if loops else 0.6 if len(grown) > 1 else 0.45
+        edit = file.before(place, f"{use.id} = {_start(scene, operation)}")
+        yield Reading(f"`{use.id}` is added to but never started", support, (edit,))
 
 
-def _start(scene: Scene, operation: ast.AST) -> str | None:
+def _start(scene: Scene, operation: ast.AST) -> str:
     if isinstance(operation, ast.Attribute):
         return accumulators.GROWERS[operation.attr]
     if isinstance(operation, ast.AugAssign | ast.BinOp):
