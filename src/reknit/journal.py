@@ -55,9 +55,22 @@ class Entry:
 
 
 class Journal:
-    def __init__(self) -> None:
-        folder = folders.state()
-        self.path = os.path.join(folder, "journal.db")
+    def __init__(self, or_in_memory: bool = False) -> None:
+        """`or_in_memory`: if it cannot be opened, set `problem` and refuse to write source."""
+        self.path = os.path.join(folders.state(), "journal.db")
+        self.problem: str | None = None
+        try:
+            self._open()
+        except ReknitError as error:
+            if not or_in_memory:
+                raise
+            self.problem = str(error)
+            self._lock = os.open(os.devnull, os.O_RDONLY)
+            self._database = sqlite3.connect(":memory:")
+            self._database.executescript(SCHEMA)
+
+    def _open(self) -> None:
+        folder = os.path.dirname(self.path)
         with self._explained():
             os.makedirs(folder, 0o700, exist_ok=True)
             os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
@@ -186,6 +199,8 @@ class Journal:
     def _switch(
         self, number: int, allowed: tuple[State, ...], state: State, exactly: bool
     ) -> list[str]:
+        if self.problem:
+            raise ReknitError(f"without a journal nothing is written: {self.problem}")
         self.entry(number)
         with self._exclusive() as database:
             self._roll_back()

@@ -130,7 +130,7 @@ class _Loop:
         try:
             self.journal.apply(number, exactly=True)
         except ReknitError as error:
-            return self.finish("suggested", f"{error}; to take it: reknit apply {number}", number)
+            return self.finish("suggested", str(error), number)
         self.journal.conclude(number, "repaired", "")
         with self.budget.paused():
             resumption = self.subject.resume(best.trial, self)

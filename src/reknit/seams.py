@@ -64,6 +64,7 @@ class Language(Protocol):
     """How source is read, judged and mended. Its launcher stands apart, to keep healthy runs light."""
 
     name: str
+    defining: str  # the word that starts a function
 
     def encoding(self, source: bytes) -> str: ...
 
@@ -90,6 +91,9 @@ class Language(Protocol):
     def units(self, case: Case) -> list[Unit]:
         """The pieces of code that could hold the fault, likeliest first."""
 
+    def hints(self, case: Case) -> list[str]:
+        """Facts for a model that the source does not show, such as what a library has now."""
+
     def merge(self, case: Case, unit: Unit, code: str) -> str:
         """The file's text with a model's version of the unit, in the file's own layout."""
 
@@ -105,12 +109,16 @@ class ModelError(Exception):
 
 class Model(Protocol):
     name: str
+    is_small: bool  # once prepared: it needs short prompts, and can be given a reply's first words
 
     def prepare(self, face: Face) -> None:
         """Download or check what is needed. This does not count against the time limit."""
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
         """Generate until `stop`, given the text so far, says that it is enough."""
+
+    def next_tokens(self, text: str, seconds: float) -> Reply:
+        """The odds of what follows the start of a prompt; none if the model does not give them."""
 
 
 class SandboxError(Exception):

@@ -5,9 +5,33 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import OSA
 
+SYNONYMS = (
+    ("get", "fetch", "retrieve", "calc", "calculate", "compute"),
+    ("read", "load"),
+    ("write", "save", "store"),
+    ("make", "create", "build", "new"),
+    ("remove", "delete", "del"),
+    ("show", "display", "print"),
+    ("find", "search", "lookup"),
+    ("average", "avg", "mean"),
+    ("count", "cnt", "num", "number"),
+    ("index", "idx", "ind"),
+    ("message", "msg"),
+    ("config", "cfg", "conf", "settings"),
+    ("result", "res"),
+    ("value", "val"),
+    ("temporary", "temp", "tmp"),
+)
+SENSES = {word: group[0] for group in SYNONYMS for word in group}
+
 
 def words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)]
+
+
+def senses(name: str) -> set[str]:
+    """Its words, with those that programmers use for the same thing made one."""
+    return {SENSES.get(word, word) for word in words(name)}
 
 
 def likeness(typed: str, meant: str) -> float:

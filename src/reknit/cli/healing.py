@@ -20,6 +20,6 @@ def heal(script: Script) -> int:
         if not script.failure:
             face.emit(Finished("healthy", 0))
             return 0
-        with contextlib.closing(Journal()) as journal:
+        with contextlib.closing(Journal(or_in_memory=True)) as journal:
             status = loop.heal(script, script.failure, face, journal).status
     return int(status != 0) if settings.ci else status

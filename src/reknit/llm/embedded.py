@@ -1,5 +1,10 @@
 """`FILE.gguf` and `hf/OWNER/REPO[:QUANT]`, on the llama.cpp that is installed with Reknit."""
 
+import contextlib
+import functools
+import http.client
+import json
+import math
 import os
 import time
 import uuid
@@ -7,17 +12,20 @@ from collections.abc import Callable
 from typing import Any
 
 from reknit.llm import hub
+from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.repair import Prompt, Reply
 from reknit.seams import Face, ModelError
 
-CONTEXT = 4096
+CONTEXT, SHORT_CONTEXT = 8192, 3072
+SMALL = 2_400_000_000  # bytes: about four billion parameters, at the usual quantisation
 
 
 class Embedded:
     def __init__(self, name: str) -> None:
         self.name = name if name.startswith("hf/") else os.path.basename(name)
+        self.is_small = False
         self._path = name
-        self._server: Any = None
+        self._key = uuid.uuid4().hex
 
     def prepare(self, face: Face) -> None:
         if self._path.startswith("hf/"):
@@ -28,64 +36,84 @@ class Embedded:
                     raise ModelError("that is not a GGUF file")
         except OSError as error:
             raise ModelError(f"cannot read {self._path}: {error.strerror}") from error
+        self.is_small = os.path.getsize(self._path) < SMALL and "-of-" not in self._path
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
         deadline = time.monotonic() + prompt.seconds
         request = {
-            "messages": [{"role": "user", "content": prompt.text}],
+            "prompt": self._framing.head + prompt.text + self._framing.tail + prompt.lead,
             "max_tokens": prompt.max_tokens,
             "temperature": prompt.temperature,
             "seed": prompt.seed,
             "stream": True,
             "timings_per_token": True,
         }
-        text, problem = "", ""
-        timings: dict[str, int] = {}
+        chunks: list[Any] = []
+        text = ""
 
-        def receive(chunks: Any) -> bool:
-            nonlocal text, problem
-            for chunk in chunks if isinstance(chunks, list) else [chunks]:
-                if "choices" not in chunk:
-                    problem = str(chunk.get("error", chunk).get("message", chunk))
-                    return True
-                text += "".join(each["delta"].get("content") or "" for each in chunk["choices"])
-                timings.update(chunk.get("timings", {}))
+        def receive(chunk: Any) -> bool:
+            nonlocal text
+            chunks.append(chunk)
+            text += "".join(each["text"] for each in chunk.get("choices", ()))
             return stop(text) or time.monotonic() > deadline
 
-        self._loaded().handle_chat_completions(request, receive)
-        if problem:
-            raise ModelError(problem)
-        return Reply(
-            text,
-            timings.get("prompt_n", 0) + timings.get("cache_n", 0),
-            timings.get("predicted_n", 0),
+        self._server.handle_completions(request, receive)
+        return Reply(text, *_counts(chunks[-1]))
+
+    def next_tokens(self, text: str, seconds: float) -> Reply:
+        request = {"prompt": self._framing.head + text, "max_tokens": 1, "n_probs": TOP_TOKENS}
+        answer = self._server.handle_completions(request)
+        counts = _counts(answer)
+        tokens = (answer["choices"][0]["logprobs"] or {}).get("content", ())
+        tops = [top for each in tokens for top in each["top_logprobs"]]
+        return Reply("", *counts, {top["token"]: math.exp(top["logprob"]) for top in tops})
+
+    @functools.cached_property
+    def _framing(self) -> Framing:
+        # The binding has no method for this, so it is asked of the engine's own loopback port.
+        connection = http.client.HTTPConnection(
+            self._server.listening_address.removeprefix("http://")
         )
+        with contextlib.closing(connection):
+            body = json.dumps(
+                {"messages": PROBE, "chat_template_kwargs": {"enable_thinking": False}}
+            )
+            connection.request(
+                "POST", "/apply-template", body, {"Authorization": f"Bearer {self._key}"}
+            )
+            framing = Framing.of(json.load(connection.getresponse()).get("prompt", ""))
+        if not framing:
+            raise ModelError("its chat template cannot be used")
+        return framing
 
-    def _loaded(self) -> Any:
-        if self._server is None:
-            import xllamacpp
+    @functools.cached_property
+    def _server(self) -> Any:
+        import xllamacpp
 
-            parameters = xllamacpp.CommonParams()
-            parameters.model.path = self._path
-            parameters.n_ctx = CONTEXT
-            parameters.n_parallel = 1
-            parameters.warmup = False
-            parameters.verbosity = -1
-            parameters.ui = False
-            # The engine also listens on loopback. Nobody has this key, so nobody gets in.
-            parameters.api_keys = [uuid.uuid4().hex]
-            parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = _cores()
-            # Most of a reply copies the prompt, so its next tokens can be guessed and checked at once.
-            parameters.speculative.types = [
-                xllamacpp.common_speculative_type.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE
-            ]
-            parameters.speculative.ngram_simple.size_n = 3
-            parameters.speculative.ngram_simple.size_m = 12
-            try:
-                self._server = xllamacpp.Server(parameters)
-            except RuntimeError as error:
-                raise ModelError(f"llama.cpp cannot load it: {error}") from error
-        return self._server
+        parameters = xllamacpp.CommonParams()
+        parameters.model.path = self._path
+        parameters.n_ctx = SHORT_CONTEXT if self.is_small else CONTEXT
+        parameters.n_parallel = 1
+        parameters.warmup = parameters.ui = parameters.fit_params = False
+        parameters.verbosity = -1
+        parameters.api_keys = [self._key]  # so that nobody else can use that port
+        parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = _cores()
+        # Most of a reply copies the prompt, so several tokens can be guessed and checked at once.
+        kinds = xllamacpp.common_speculative_type
+        parameters.speculative.types = [kinds.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
+        parameters.speculative.ngram_simple.size_n = 3
+        parameters.speculative.ngram_simple.size_m = 12
+        try:
+            return xllamacpp.Server(parameters)
+        except RuntimeError as error:
+            raise ModelError(f"llama.cpp cannot load it: {error}") from error
+
+
+def _counts(answer: dict[str, Any]) -> tuple[int, int]:
+    if "choices" not in answer:
+        raise ModelError(answer.get("error", answer).get("message", "no answer"))
+    timings = answer.get("timings", {})
+    return timings.get("prompt_n", 0) + timings.get("cache_n", 0), timings.get("predicted_n", 0)
 
 
 def _cores() -> int:

@@ -1,7 +1,9 @@
 """`ollama/NAME`, through Ollama's native API: only that one can set the context's size."""
 
 import contextlib
+import functools
 import ipaddress
+import math
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -10,12 +12,15 @@ import httpx
 import ollama
 from ollama._client import _parse_host
 
+from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.repair import Prompt, Reply
 from reknit.seams import Face, ModelError
 
 CONTEXT = 8192  # one size for all requests, as another would load the model again
 CONNECT_SECONDS = 3
+LOAD_SECONDS = 120
 THINKING_TOKENS = 2048
+SMALL = 4_000_000_000  # parameters
 
 
 class Server:
@@ -38,7 +43,9 @@ class Server:
         timeout = httpx.Timeout(max(seconds, 0.1), connect=CONNECT_SECONDS)
         try:
             # Through a proxy or a redirect, code meant for a local server would leave the machine.
-            options = {"trust_env": not self.is_local, "follow_redirects": False}
+            # Loading certificates is slow, and plain HTTP has no use for them.
+            verify = self.address.scheme == "https"
+            options = {"trust_env": not self.is_local, "follow_redirects": False, "verify": verify}
             with ollama.Client(str(self.address), timeout=timeout, **options) as client:
                 yield client
         except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout) as error:
@@ -60,13 +67,14 @@ class Server:
 class Ollama:
     def __init__(self, name: str, server: Server, allow_remote: Callable[[], bool]) -> None:
         self.name = name
+        self.is_small = False
         self._model = name.removeprefix("ollama/")
         self._server = server
         self._allow_remote = allow_remote
-        self._thinks: bool | None = None
+        self._shown: ollama.ShowResponse | None = None
 
     def prepare(self, face: Face) -> None:
-        if self._thinks is not None:
+        if self._shown:
             return
         remote = not self._server.is_local or self._model.endswith(("-cloud", ":cloud"))
         if not remote:
@@ -75,43 +83,70 @@ class Ollama:
             remote = bool(entry.get("remote_host"))
         if remote and not self._allow_remote():
             raise ModelError(
-                "it is remote, and only the project's files name it; name it with --model, or set REKNIT_ALLOW_REMOTE=1"
+                "it is remote, and only the project's files name it;"
+                " name it with --model, or set REKNIT_ALLOW_REMOTE=1"
             )
         with self._server.client() as client:
             try:
-                self._thinks = "thinking" in (client.show(self._model).capabilities or ())
+                self._shown = client.show(self._model)
             except ollama.ResponseError as error:
-                if error.status_code == httpx.codes.NOT_FOUND:
-                    raise ModelError(
-                        f"Ollama does not have it; run `ollama pull {self._model}`"
-                    ) from error
-                raise
+                if error.status_code != httpx.codes.NOT_FOUND:
+                    raise
+                raise ModelError(f"it is not pulled; run `ollama pull {self._model}`") from error
+        size = (self._shown.modelinfo or {}).get("general.parameter_count", SMALL)
+        self.is_small = size < SMALL and not self._thinks and self._framing is not None
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
-        request = {
-            "model": self._model,
-            "messages": [{"role": "user", "content": prompt.text}],
-            "options": {
-                "num_ctx": CONTEXT,
-                "num_predict": prompt.max_tokens + THINKING_TOKENS * bool(self._thinks),
-                "temperature": prompt.temperature,
-                "seed": prompt.seed,
-                "repeat_penalty": 1.0,  # a repair mostly repeats the code that it was given
-            },
-            # Otherwise a prompt that is too long is cut without a word.
-            "truncate": False,
-            "shift": False,
-        }
+        limit = prompt.max_tokens + THINKING_TOKENS * self._thinks
+        request = self._request(limit, temperature=prompt.temperature, seed=prompt.seed)
+        if prompt.lead and self._framing:
+            text = self._framing.head + prompt.text + self._framing.tail + prompt.lead
+            path, request = "/api/generate", request | {"prompt": text, "raw": True}
+        else:
+            path, request["messages"] = "/api/chat", [{"role": "user", "content": prompt.text}]
         deadline = time.monotonic() + prompt.seconds
         text, pieces = "", 0
-        with self._server.client(prompt.seconds) as client, contextlib.suppress(httpx.ReadTimeout):
-            for part in client._request(
-                ollama.ChatResponse, "POST", "/api/chat", json=request, stream=True
-            ):
-                text, pieces = text + (part.message.content or ""), pieces + 1
-                if part.done:
-                    return Reply(text, part.prompt_eval_count or 0, part.eval_count or pieces)
-                if stop(text) or time.monotonic() > deadline:
-                    break
-        # Only a reply that runs to its end has counts; for code, a token is about three letters.
-        return Reply(text, len(prompt.text) // 3, pieces)
+        for part in self._stream(path, request, prompt.seconds):
+            text += part.get("response") or part.get("message", {}).get("content") or ""
+            pieces += 1
+            if part.get("done"):
+                return Reply(text, part.get("prompt_eval_count", 0), part.get("eval_count", pieces))
+            if stop(text) or time.monotonic() > deadline:
+                break
+        # Only a reply that runs to its end has counts; in code, a token is about three letters.
+        return Reply(text, len(prompt.text + prompt.lead) // 3, pieces)
+
+    def next_tokens(self, text: str, seconds: float) -> Reply:
+        if not self._framing:
+            return Reply("", 0, 0)
+        request = self._request(1, temperature=0) | {"prompt": self._framing.head + text}
+        request |= {"raw": True, "stream": False, "logprobs": True, "top_logprobs": TOP_TOKENS}
+        for answer in self._stream("/api/generate", request, seconds):
+            tops = [top for each in answer.get("logprobs") or () for top in each["top_logprobs"]]
+            odds = {top["token"]: math.exp(top["logprob"]) for top in tops}
+            return Reply("", answer.get("prompt_eval_count", 0), 1, odds)
+        return Reply("", 0, 0)
+
+    @property
+    def _thinks(self) -> bool:
+        return bool(self._shown and "thinking" in (self._shown.capabilities or ()))
+
+    @functools.cached_property
+    def _framing(self) -> Framing | None:
+        """A cloud model, or an old server, does not show its template at work."""
+        request = self._request(1) | {"messages": PROBE, "_debug_render_only": True}
+        with contextlib.suppress(ModelError):
+            for answer in self._stream("/api/chat", request, LOAD_SECONDS):
+                return Framing.of(answer.get("_debug_info", {}).get("rendered_template", ""))
+        return None
+
+    def _request(self, max_tokens: int, **sampling: float) -> dict[str, Any]:
+        # A repair mostly repeats the code that it was given, so that must not be discouraged.
+        options = {"num_ctx": CONTEXT, "num_predict": max_tokens, "repeat_penalty": 1, **sampling}
+        # Without these two, a prompt that is too long is cut and nothing is said.
+        return {"model": self._model, "options": options, "truncate": False, "shift": False}
+
+    def _stream(self, path: str, request: dict[str, Any], seconds: float) -> Iterator[Any]:
+        """The client's public methods have no place for some of these fields."""
+        with self._server.client(seconds) as client, contextlib.suppress(httpx.ReadTimeout):
+            yield from client._request(dict, "POST", path, json=request, stream=True)

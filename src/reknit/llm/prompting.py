@@ -7,46 +7,70 @@ from string import Template
 
 from reknit import diffs
 from reknit.case import Case
+from reknit.records.evidence import shown
 from reknit.records.repair import Attempt, Unit
 
 FENCED = re.compile(r"```[\w+-]*[ \t]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
 THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
+MAX_BACKGROUND = 12_000  # characters, which leaves room for the reply in a context of 8k tokens
 
 
 def code_of(case: Case, unit: Unit) -> str:
-    lines = diffs.lines(case.text(unit.path))[unit.first - 1 : unit.last]
-    return textwrap.dedent("".join(lines)).strip("\n")
+    return compact("".join(diffs.lines(case.text(unit.path))[unit.first - 1 : unit.last]))
 
 
-def question(case: Case, unit: Unit, last: Attempt | None) -> str:
-    """Short, and with the code first: a model can reuse its work on a prefix that stays the same."""
+def compact(code: str) -> str:
+    """Blank lines cost tokens, and the file keeps its own anyway."""
+    return "\n".join(line for line in textwrap.dedent(code).split("\n") if line.strip())
+
+
+def opening(case: Case) -> str:
+    return f"```{case.language.name}\n"
+
+
+def question(case: Case, unit: Unit, last: Attempt | None, is_brief: bool) -> str:
+    """The code comes first: a model reuses its work on a prefix that stays the same."""
     error, frame = case.failure.error, case.failure.frame
     facts = []
     if not unit.missing:
-        where = f"`{frame.code}` " if frame else "It "
-        what = (
-            "never finishes"
-            if case.failure.kind == "timeout"
-            else f"raises {error.type}: {error.message[:300]}"
-        )
-        facts.append(where + what)
+        raises = f"raises {error.type}: {error.message[: 150 if is_brief else 1000]}"
+        what = "never finishes" if case.failure.kind == "timeout" else raises
+        facts.append(f"`{frame.code}` {what}" if frame else f"It {what}")
     if frame and frame.telling_values:
-        facts.append(
-            "Values: "
-            + ", ".join(f"{name} = {text}" for name, text in frame.telling_values.items())
-        )
+        facts.append("Values: " + ", ".join(map(" = ".join, frame.telling_values.items())))
+    facts += case.language.hints(case)
     if last:
         facts.append(f"This did not work: `{_added(case, last)}` ({last.note[:160]})")
-    name = "add.txt" if unit.missing else "fix.txt"
-    template = Template((resources.files("reknit.llm") / "prompts" / name).read_text())
-    code = (
-        unit.context
-        if unit.missing
-        else "\n\n".join(filter(None, (unit.context, code_of(case, unit))))
-    )
-    return template.substitute(
-        language=case.language.name, code=code, facts="\n".join(facts), missing=unit.missing
-    ).strip()
+    code = unit.context if unit.missing else code_of(case, unit)
+    fields = {"opening": opening(case), "code": code, "facts": "\n".join(facts)}
+    asked = _filled("add.txt" if unit.missing else "fix.txt", missing=unit.missing, **fields)
+    return asked if is_brief else _background(case, unit, code) + asked
+
+
+def line_lead(line: str) -> str:
+    return _filled("line.txt", line=line)
+
+
+def block_lead(case: Case, unit: Unit) -> str:
+    """It skips the preamble. For a missing function it also keeps the rest from being copied."""
+    return opening(case) + (f"{case.language.defining} {unit.missing}(" if unit.missing else "")
+
+
+def _background(case: Case, unit: Unit, code: str) -> str:
+    """For a large model: the files around the unit, as far as they fit."""
+    room, parts = MAX_BACKGROUND, []
+    for path in dict.fromkeys([unit.path, *case.sources]):
+        text = compact(case.text(path))
+        if len(text) <= room and text != code:
+            room -= len(text)
+            parts.append(f"{shown(path)}:\n{opening(case)}{text}\n```")
+    stack = " -> ".join(frame.place for frame in case.failure.error.own_frames[-6:])
+    return _filled("background.txt", files="\n".join(parts), stack=stack) + "\n" if parts else ""
+
+
+def _filled(name: str, **fields: str | None) -> str:
+    template = (resources.files("reknit.llm") / "prompts" / name).read_text()
+    return Template(template).substitute(fields).strip()
 
 
 def _added(case: Case, attempt: Attempt) -> str:
@@ -62,3 +86,9 @@ def code_in(reply: str) -> str | None:
     """The first whole code block, leaving out a reasoning model's thoughts."""
     block = FENCED.search(THINKING.sub("", reply))
     return block[1] if block else None
+
+
+def line_in(reply: str) -> str | None:
+    """What follows `line_lead`, once it has ended."""
+    line = re.search(r"` with `([^`\n]*)[`\n]", reply)
+    return line[1].strip() if line else None

@@ -26,7 +26,7 @@ class Prover:
 
     def prove(self, case: Case, patch: Patch) -> Attempt:
         attempt = self._judge(case, patch)
-        if patch.guessed:
+        if not patch.changes[-1].reason:  # a model's own, not a reading that it favours
             attempt = trimmed(case, attempt, lambda part: self._judge(case, part))
             change = replace(patch.changes[-1], reason=describe.reason(case, attempt.patch))
             attempt = replace(

@@ -1,11 +1,13 @@
 """Ask the user's models, cheapest first, to rewrite the code that could hold the fault."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from reknit.case import Case
 from reknit.journal import Journal
 from reknit.llm import cascade, prompting
+from reknit.proposers import ranking
 from reknit.records.events import Notice, Working
 from reknit.records.job import Settings
 from reknit.records.repair import Attempt, Change, Patch, Prompt, Unit
@@ -16,18 +18,24 @@ SUPPORT = 0.3  # one sample alone is not enough
 STALL = 3  # rounds in a row with nothing that survives
 SECOND_OPINIONS = 2
 TEMPERATURE = 0.7
+# A small model asked for a whole function mostly hands it back. Asked for one line many times
+# over, it is right now and then, and each answer costs little once the question has been read.
+LINE_SAMPLES = (14, 6)  # for the likeliest line, and for the next
+LINE_TEMPERATURE = 1.0
+
+Rounds = Iterator[Sequence[Patch]]
 
 
 class ModelProposer:
     def __init__(self, settings: Settings, face: Face, journal: Journal) -> None:
-        self._face = face
         self._settings = settings
+        self._face = face
         self._journal = journal
         self._models: list[Model] | None = None
         self._seeds = itertools.count(1)
 
-    def propose(self, case: Case) -> Iterator[Sequence[Patch]]:
-        if self._settings.model == () or not case.budget.rounds:
+    def propose(self, case: Case) -> Rounds:
+        if self._settings.model == () or not _has_budget(case):
             return
         if not (units := case.language.units(case)):
             return
@@ -36,28 +44,51 @@ class ModelProposer:
                 self._models = cascade.models(self._settings, self._face, self._journal)
         for model in list(self._models):
             try:
+                self._face.emit(Working(f"asking {model.name}"))
                 with case.budget.paused():
                     model.prepare(self._face)
-                yield from self._rounds(case, model, units, is_last=model is self._models[-1])
+                if favourite := ranking.favourite(case, model, units):
+                    yield [
+                        replace(favourite, support=max(favourite.support, SUPPORT), guessed=True)
+                    ]
+                if model.is_small and not units[0].missing:
+                    yield from self._line_rounds(case, model, units)
+                yield from self._unit_rounds(case, model, units, model is self._models[-1])
             except ModelError as error:
                 self._face.emit(Notice(f"{model.name}: {error}"))
                 self._models.remove(model)
 
-    def _rounds(
-        self, case: Case, model: Model, units: list[Unit], is_last: bool
-    ) -> Iterator[Sequence[Patch]]:
-        """A survivor gets a second opinion on the same question; anything else, another question."""
+    def _line_rounds(self, case: Case, model: Model, units: list[Unit]) -> Rounds:
+        suspects = [(unit, line) for unit in units for line in unit.suspects]
+        for (unit, line), samples in zip(suspects, LINE_SAMPLES, strict=False):
+            if not _has_budget(case):
+                return
+            case.budget.rounds -= 1
+            target = Unit(unit.path, line, line)
+            question = prompting.question(case, unit, None, is_brief=True)
+            lead = prompting.line_lead(prompting.code_of(case, target))
+            for _ in range(samples):
+                if case.budget.seconds > 0:
+                    text = self._ask(
+                        case, model, target, question, lead, LINE_TEMPERATURE, prompting.line_in
+                    )
+                    yield _patches(case, model, target, text)
+
+    def _unit_rounds(self, case: Case, model: Model, units: list[Unit], is_last: bool) -> Rounds:
+        """A survivor gets second opinions on the same question; anything else, another question."""
         asked: dict[Unit, Attempt | None] = {}
         queue = itertools.cycle(units)
         unit, stalled, opinions = next(queue), 0, 0
-        patience = STALL + is_last * (len(units) - 1)
-        while case.budget.rounds > 0 and case.budget.seconds > 0 and stalled < patience:
+        patience = len(units) if model.is_small else STALL + is_last * (len(units) - 1)
+        while _has_budget(case) and stalled < max(patience, STALL * bool(unit.missing)):
             case.budget.rounds -= 1
             temperature = TEMPERATURE if unit in asked else 0.0
-            patch = self._ask(case, model, unit, asked.setdefault(unit, None), temperature)
-            if patch:
-                yield [patch]
-            attempt = case.attempts[-1] if patch else None
+            question = prompting.question(case, unit, asked.setdefault(unit, None), model.is_small)
+            lead = prompting.block_lead(case, unit) if model.is_small else ""
+            text = self._ask(case, model, unit, question, lead, temperature, prompting.code_in)
+            patches = _patches(case, model, unit, text)
+            yield patches
+            attempt = case.attempts[-1] if patches else None
             survived = attempt is not None and attempt.result != "rejected"
             stalled += not survived
             if opinions or survived:
@@ -69,21 +100,34 @@ class ModelProposer:
                 unit = next(queue)
 
     def _ask(
-        self, case: Case, model: Model, unit: Unit, last: Attempt | None, temperature: float
-    ) -> Patch | None:
+        self,
+        case: Case,
+        model: Model,
+        unit: Unit,
+        question: str,
+        lead: str,
+        temperature: float,
+        extract: Callable[[str], str | None],
+    ) -> str | None:
         self._face.emit(Working(f"asking {model.name}"))
-        code = case.masker.mask(prompting.code_of(case, unit))
-        text = case.masker.mask(prompting.question(case, unit, last))
-        prompt = Prompt(
-            text, 200 + len(code) // 2, temperature, next(self._seeds), case.budget.seconds
-        )
-        reply = model.complete(prompt, lambda text: bool(prompting.code_in(text)))
+        code, question, lead = case.masker.mask_all((prompting.code_of(case, unit), question, lead))
+        limit = (20 if unit.first == unit.last and lead else 300) + len(code) // 2
+        prompt = Prompt(question, limit, temperature, next(self._seeds), case.budget.seconds, lead)
+        reply = model.complete(prompt, lambda text: extract(lead + text) is not None)
         case.budget.tokens += reply.prompt_tokens + reply.reply_tokens
-        rewritten = prompting.code_in(reply.text)
-        # A secret must come back exactly where it was: neither lost nor copied.
+        rewritten = extract(lead + reply.text)
+        # A secret must come back exactly as often as it went: neither lost nor copied.
         if not rewritten or sorted(MASK.findall(rewritten)) != sorted(MASK.findall(code)):
             return None
-        merged = case.language.merge(case, unit, case.masker.unmask(rewritten))
-        if merged == case.text(unit.path):
-            return None
-        return case.patch.then({unit.path: merged}, Change("", model.name), SUPPORT, guessed=True)
+        return case.masker.unmask(rewritten)
+
+
+def _has_budget(case: Case) -> bool:
+    return case.budget.rounds > 0 and case.budget.seconds > 0
+
+
+def _patches(case: Case, model: Model, unit: Unit, code: str | None) -> list[Patch]:
+    merged = case.language.merge(case, unit, code) if code else case.text(unit.path)
+    if merged == case.text(unit.path):
+        return []
+    return [case.patch.then({unit.path: merged}, Change("", model.name), SUPPORT, guessed=True)]

@@ -111,7 +111,8 @@ class Unit:
     first: int
     last: int
     missing: str | None = None
-    context: str = ""  # other code that the model needs to see
+    context: str = ""  # other code that any model needs to see
+    suspects: tuple[int, ...] = ()  # its lines that are likeliest to be at fault
 
 
 @dataclass(frozen=True)
@@ -121,6 +122,7 @@ class Prompt:
     temperature: float
     seed: int
     seconds: float
+    lead: str = ""  # the start of the reply, already written; for a small model only
 
 
 @dataclass(frozen=True)
@@ -128,3 +130,4 @@ class Reply:
     text: str
     prompt_tokens: int
     reply_tokens: int
+    odds: Mapping[str, float] = field(default_factory=dict)  # the likeliest next tokens

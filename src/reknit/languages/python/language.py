@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Iterator
 
 from reknit.case import Case
-from reknit.languages.python import masking, merge, parser, static, triage, units
+from reknit.languages.python import hints, masking, merge, parser, static, triage, units
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import tree_of
 from reknit.proposers.rules import python as rules
@@ -16,10 +16,12 @@ from reknit.records.repair import Reading
 
 class Python:
     name = "python"
+    defining = "def"
     triage = staticmethod(triage.advice)
     masking = staticmethod(masking.how)
     new_errors = staticmethod(static.new_errors)
     units = staticmethod(units.of)
+    hints = staticmethod(hints.of)
     merge = staticmethod(merge.merged)
 
     def encoding(self, source: bytes) -> str:

@@ -340,8 +340,7 @@ def _uses(side: Side, spared: set[object]) -> int:
         node
         for node in data
         if not isinstance(getattr(side.tree.parent(node), "ctx", None), ast.Store)
-        or side.tree.bindings(node.id)
-        and isinstance(side.tree.parent(node), ast.Subscript)
+        or (side.tree.bindings(node.id) and isinstance(side.tree.parent(node), ast.Subscript))
     ]
     data = [node for node in data if node.id != "self" and not _is_module(side.tree, node)]
     known = [node for node in data if side.tree.bindings(node.id) or not hasattr(builtins, node.id)]

@@ -22,7 +22,7 @@ def merged(case: Case, unit: Unit, code: str) -> str:
         for part in (lines[: unit.first - 1], lines[unit.first - 1 : unit.last], lines[unit.last :])
     )
     code = textwrap.dedent(code).strip("\n") + "\n"
-    if case.failure.kind == "syntax":
+    if case.failure.kind == "syntax" or (unit.first == unit.last and code.count("\n") == 1):
         return head + _relaid(old, code, physical=True) + tail
     if parser.problem(code, runtime) and not _parses_inside(code, case):
         return text

@@ -35,6 +35,8 @@ def advice(case: Case) -> str | None:
         scene = None
     if scene and (rejected := _rejected(scene)):
         return rejected
+    if hidden := _hidden_module(case):
+        return hidden
     for each in error.chain():
         if outside := _outside(case, each):
             return outside
@@ -43,6 +45,25 @@ def advice(case: Case) -> str | None:
     if not failure.frame:
         return "the failure is outside the project's own code"
     return (_unset(scene) or _usage(scene) or data_faults.advice(scene)) if scene else None
+
+
+def _hidden_module(case: Case) -> str | None:
+    """Reknit edits files and does not rename them."""
+    owner = case.failure.error.owner
+    path = owner.defined[0] if owner and owner.type == "module" and owner.defined else ""
+    name = os.path.basename(path).removesuffix(".py")
+    if (
+        not path
+        or not case.workspace.project.owns(path)
+        or (owner and owner.text != f"<module {name}>")
+    ):
+        return None
+    if name in sys.stdlib_module_names:
+        return f"{shown(path)} hides the standard module `{name}`; rename the file"
+    others = [entry for entry in case.failure.runtime.search_path if entry.endswith("-packages")]
+    if any(os.path.isdir(os.path.join(entry, name)) for entry in others):
+        return f"{shown(path)} hides the installed package `{name}`; rename the file"
+    return None
 
 
 def _waiting(failure: Failure) -> str | None:

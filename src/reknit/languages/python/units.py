@@ -4,12 +4,13 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reknit import diffs, spelling
 from reknit.case import Case
 from reknit.languages.python import flow, lexer
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import FUNCTIONS, Tree, called, find, first_line
+from reknit.languages.python.tree import FUNCTIONS, Tree, called, find, first_line, position
 from reknit.records.repair import Unit
 
 MAX_LINES = 45
@@ -22,7 +23,11 @@ def of(case: Case) -> list[Unit]:
         return []
     scene = Scene(case)
     found = _parsed(scene) if scene.is_parsed else _unparsed(scene)
-    return [unit for unit in dict.fromkeys(found) if case.may_edit(unit.path)][:MAX_UNITS]
+    units: dict[Unit, tuple[int, ...]] = {}
+    for unit in (each for each in found if case.may_edit(each.path)):
+        place = replace(unit, suspects=())
+        units[place] = tuple(dict.fromkeys((*units.get(place, ()), *unit.suspects)))
+    return [replace(unit, suspects=lines) for unit, lines in units.items()][:MAX_UNITS]
 
 
 def _unparsed(scene: Scene) -> Iterator[Unit]:
@@ -34,17 +39,18 @@ def _unparsed(scene: Scene) -> Iterator[Unit]:
         near = [line for line in lines if abs(line - scene.frame.line) <= reach] or [
             min(count, scene.frame.line)
         ]
-        yield Unit(scene.frame.path, near[0], near[-1])
+        yield Unit(scene.frame.path, near[0], near[-1], suspects=(min(count, scene.frame.line),))
 
 
 def _parsed(scene: Scene) -> Iterator[Unit]:
     if missing := _missing_function(scene):
         yield missing
-    yield _around(scene.file, scene.statement)
+    yield replace(_around(scene.file, scene.statement), suspects=(scene.frame.line,))
     for part in [scene.node] if isinstance(scene.node, ast.expr) else []:
         for node in find(part, (ast.Name, ast.Call)):
             for source in flow.origins(scene, node)[:2]:
-                yield _around(source.file, source.file.statement(source.node))
+                unit = _around(source.file, source.file.statement(source.node))
+                yield replace(unit, suspects=position(source.node)[:1])
             for tree, function in flow.functions_named(scene, called(node)):
                 yield _around(tree, function.body[0])
     caller = scene.caller

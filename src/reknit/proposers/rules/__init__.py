@@ -27,7 +27,7 @@ def spliced(case: Case, reading: Reading) -> dict[str, str]:
     texts: dict[str, str] = {}
     # From the end, so that earlier offsets hold; of two at one offset, the first ends up first.
     edits = list(dict.fromkeys(reading.edits))
-    for edit in sorted(edits[::-1], key=lambda each: (each.start, each.end), reverse=True):
+    for edit in sorted(edits, key=lambda each: (each.start, each.end))[::-1]:
         text = texts.get(edit.path) or case.text(edit.path)
         texts[edit.path] = text[: edit.start] + edit.text + text[edit.end :]
     return texts

@@ -87,7 +87,7 @@ def _spent(scene: Scene) -> Iterator[Reading]:
                 is_reused
                 and not depth
                 and _is_lazy(scene, made)
-                and method(made) not in VIEWS + ("keys", "values", "items")
+                and method(made) not in ("range", "keys", "values", "items")
             ):
                 yield Reading(
                     "an iterator is empty the second time; a list is not", 0.8, _listed(tree, made)

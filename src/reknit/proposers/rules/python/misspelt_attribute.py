@@ -32,7 +32,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             likeness,
             _drift.renamed(scene, other),
         )
-    if _drift.library_file(scene) or owner.module == "builtins" and owner.type != "module":
+    if _drift.library_file(scene) or (owner.module == "builtins" and owner.type != "module"):
         return
     # In the project's own class, a member that nothing reads may be the other half of a rename.
     read_names = {

@@ -41,11 +41,17 @@ def read(scene: Scene) -> Iterator[Reading]:
             edits = tuple(file.rename(each, other) for each in uses)
             yield Reading(f"`{name}` is not defined; it is a slip for `{other}`", support, edits)
 
+    if called(file.parent(use)) == "print" and not is_called and name.isalpha() and len(name) > 1:
+        yield Reading(
+            f"`{name}` may be text that lacks its quotes", 0.3, (file.replace(use, f'"{name}"'),)
+        )
     for other in fitting:
         support, why = _by_name(name, other)
+        # A function that nothing calls is commonplace, and any would run: only its name can speak.
+        if is_called and support < 0.45:
+            continue
         if other in idle:
-            # A function that nothing calls is commonplace; only its name can speak for it.
-            alone = 0.3 if is_called else 0.55 if len(idle) == 1 else 0.4
+            alone = 0.55 if len(idle) == 1 else 0.4
             support, why = (
                 max(alone, min(0.95, support + 0.25)),
                 f"`{other}` is set and otherwise unused",
@@ -68,6 +74,8 @@ def _by_name(name: str, other: str) -> tuple[float, str]:
     likeness = spelling.likeness(name, other)
     if likeness >= 0.5:
         return likeness, f"it is a slip for `{other}`"
+    if spelling.senses(name) == spelling.senses(other):
+        return 0.6, f"`{other}` says the same in other words"
     ours, theirs = spelling.words(name), spelling.words(other)
     if (set(ours) < set(theirs) or set(theirs) < set(ours)) and min(len(name), len(other)) > 2:
         # Of `net_total`, the word that sets it apart from other totals is `net`.

@@ -42,13 +42,13 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
 
     # No word of it. So match the name's words with each member's name and summary.
-    wanted = set(spelling.words(name))
+    wanted = spelling.senses(name)
     for new, value in catalog.items():
-        theirs = set(spelling.words(new))
+        theirs = spelling.senses(new)
         if _members.accepts(value, call) and value.callable == bool(
             call or (not use and value.callable)
         ):
-            summary = set(spelling.words(value.doc.partition("\n")[0]))
+            summary = spelling.senses(value.doc.partition("\n")[0])
             is_reworded = len(wanted) > 1 and (
                 wanted == theirs or wanted - {"get"} == theirs - {"get"}
             )
@@ -63,7 +63,7 @@ def read(scene: Scene) -> Iterator[Reading]:
                 )
     # `get_width()` or `width()` that became a property.
     for new in (each for each in catalog if call and not call.args and not catalog[each].callable):
-        if set(spelling.words(new)) == wanted - {"get"} and use:
+        if spelling.senses(new) == wanted - {"get"} and use:
             calls = [
                 (tree, _members.call_of(tree, each))
                 for tree, each in _members.same_uses(scene, use)

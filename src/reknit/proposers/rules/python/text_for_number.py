@@ -130,8 +130,7 @@ def _is_used_as_text(scene: Scene, source: Source) -> bool:
         is_sequence = (
             isinstance(holder, ast.Attribute | ast.For)
             or called(holder) in ("len", "list", "reversed")
-            or getattr(holder, "value", None) is use
-            and isinstance(holder, ast.Subscript)
+            or (getattr(holder, "value", None) is use and isinstance(holder, ast.Subscript))
         )
         if holder and (beside or is_sequence):
             return True

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-full lint bench lock
+
+$(BIN)/reknit: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m ensurepip >/dev/null
+	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	touch $@
+
+# Works on a copy, so that the example stays broken for the next time.
+demo: $(BIN)/reknit
+	scripts/install-sandbox
+	copy=$$(mktemp -d) && cp examples/report.py examples/sales.csv "$$copy" && cd "$$copy" && \
+		$(abspath $(BIN))/reknit --model none report.py sales.csv
+
+test: $(BIN)/reknit
+	scripts/install-sandbox
+	scripts/install-test-tools 135M
+	$(BIN)/pytest -n auto -q
+
+test-full: test
+	scripts/install-test-tools 1.7B
+	$(BIN)/pytest -q -m full
+
+lint: $(BIN)/reknit
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(BIN)/reknit
+	$(BIN)/python bench/speed.py
+
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		pyproject.toml --output-file requirements.lock

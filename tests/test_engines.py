@@ -1,0 +1,127 @@
+"""Real models, through a real Ollama and through the embedded llama.cpp."""
+
+import hashlib
+import json
+import os
+import shutil
+import socket
+import subprocess
+import time
+from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+
+import pytest
+from conftest import TOOLS, tool
+
+from reknit.llm import ollama
+from reknit.llm.embedded import Embedded
+from reknit.records.repair import Prompt
+from reknit.seams import ModelError
+
+CALCULATOR = Path(__file__).parent.parent / "examples/calculator.py"
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    env = {
+        "OLLAMA_HOST": f"127.0.0.1:{port}",
+        "OLLAMA_MODELS": str(TOOLS / "models"),
+        "OLLAMA_NO_CLOUD": "1",
+        "OLLAMA_NOPRUNE": "1",
+        "HOME": str(tmp_path_factory.mktemp("ollama")),
+    }
+    program = tool("ollama/bin/ollama")
+    with subprocess.Popen(
+        [program, "serve"], env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as server:
+        while subprocess.run([program, "list"], env=env, capture_output=True).returncode:
+            assert server.poll() is None
+            time.sleep(0.1)
+        yield env["OLLAMA_HOST"]
+        server.terminate()
+
+
+@pytest.fixture(params=["ollama", "embedded"])
+def engine(request):
+    weights = tool("smollm2-135m.gguf")
+    if request.param == "embedded":
+        model = Embedded(weights)
+    else:
+        model = ollama.Ollama(
+            "ollama/smollm2-135m", ollama.Server(request.getfixturevalue("address")), lambda: False
+        )
+    model.prepare(None)
+    return model
+
+
+def test_an_engine_answers_counts_and_stops(engine):
+    prompt = Prompt("Count from one to fifty in words.", 8, 0.0, 1, 300)
+    whole = engine.complete(prompt, lambda text: False)
+    assert whole.text.strip() and whole.prompt_tokens > 5 and 0 < whole.reply_tokens <= 8
+    cut = engine.complete(prompt, bool)
+    assert whole.text.startswith(cut.text) and 0 < len(cut.text) < len(whole.text)
+
+
+def test_a_prompt_that_does_not_fit_is_an_error_and_is_not_cut(engine):
+    with pytest.raises(ModelError, match="context"):
+        engine.complete(Prompt("word " * 20_000, 5, 0.0, 1, 300), bool)
+
+
+def test_a_model_that_is_not_pulled(box, address):
+    result = box.heal("print(area(2, 3))", flags=["--model", "ollama/absent"], OLLAMA_HOST=address)
+    assert "run `ollama pull absent`" in result.stderr
+
+
+def test_a_model_from_the_hub_is_downloaded_once_with_progress(box, serve):
+    weights = Path(tool("smollm2-135m.gguf")).read_bytes()
+    downloads = []
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            self.send_header("X-Repo-Commit", "0" * 40)
+            self.send_header("ETag", hashlib.sha256(b"weights").hexdigest())
+            self.send_header("Content-Length", str(len(weights)))
+            self.end_headers()
+
+        def do_GET(self):
+            if "/resolve/" in self.path:
+                downloads.append(os.path.basename(self.path))
+                self.do_HEAD()
+                self.wfile.write(weights)
+                return
+            self.send_response(200)
+            self.end_headers()
+            files = [
+                {"type": "file", "path": f"tiny-{quant}.gguf", "size": 1, "oid": "0"}
+                for quant in ("iq4_k_m", "q4_k_m", "q8_0")
+            ]
+            self.wfile.write(json.dumps(files if "/tree/" in self.path else {}).encode())
+
+    box.env |= {"HF_ENDPOINT": f"http://{serve(Hub)}", "HF_HUB_DISABLE_TELEMETRY": "1"}
+    box.write("main.py", "print(area(2, 3))\n")
+    terminal = box.terminal("--model", "hf/some/repo", "--max-iter", "1", "main.py")
+    terminal.expect(r"of 10\d MB")
+    terminal.expect(r"s, [1-9]\d* tokens")
+    assert "has no Q2_K GGUF file" in box.reknit("--model", "hf/some/repo:Q2_K", "main.py").stderr
+    assert (
+        "cannot"
+        not in box.reknit("--model", "hf/some/repo:q4_k_m", "--max-iter", "1", "main.py").stderr
+    )
+    assert downloads == ["tiny-q4_k_m.gguf"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("way", ["ollama", "embedded"])
+def test_the_calculator_is_healed_and_restored(box, address, way):
+    weights = tool("smollm2-1.7b.gguf")
+    shutil.copy(CALCULATOR, box.root)
+    name = "ollama/smollm2-1.7b" if way == "ollama" else weights
+    result = box.reknit(
+        "--model", name, "calculator.py", "subtract", "20", "3", OLLAMA_HOST=address
+    )
+    assert (result.stdout, result.returncode) == ("17\n", 0), result.stderr
+    box.reknit("undo")
+    assert (box.root / "calculator.py").read_bytes() == CALCULATOR.read_bytes()
