@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -195,6 +196,38 @@ def model(box, serve):
 @pytest.fixture(params=["3.9", "ours", "3.13"])
 def python(request):
     return sys.executable if request.param == "ours" else tool(f"python{request.param}/bin/python")
+
+
+@pytest.fixture
+def mends(box):
+    """Check that a source is healed with no model into just the expected one.
+
+    In a source, «old¦new» marks what is to change.
+    """
+
+    def check(marked, *arguments, stdin="", flags=(), **env):
+        before, after = (
+            re.sub(r"«(.*?)¦(.*?)»", side, marked + "\n", flags=re.DOTALL)
+            for side in (r"\1", r"\2")
+        )
+        result = box.heal(
+            before.encode(), *arguments, stdin=stdin, flags=["--rerun", *flags], **env
+        )
+        assert result.verdict == "repaired", result.stderr
+        assert box.read("main.py") == after
+        return result
+
+    return check
+
+
+@pytest.fixture
+def leaves(box):
+    def check(source, stdin=""):
+        result = box.heal(source.encode() + b"\n", stdin=stdin, flags=["--rerun"])
+        assert result.verdict != "repaired", result.stderr
+        assert box.read("main.py") == source + "\n"
+
+    return check
 
 
 TYPO = "total = 6\nprint(totla)\n"

@@ -15,7 +15,7 @@ DOUBLED = {
     "ran true": "import subprocess\nsubprocess.run(['true'])",
     "ran a shell command": "import os\nos.system('true')",
     "started a child process": "import os\nif not os.fork(): os._exit(0)",
-    "may have changed ledger": "import ctypes\nlibc = ctypes.CDLL(None)\nlibc.write(libc.open(b'ledger', 0o2001), b'x', 1)",
+    "changed ledger through native code": "import ctypes\nlibc = ctypes.CDLL(None)\nlibc.write(libc.open(b'ledger', 0o2001), b'x', 1)",
     "wrote export-": "import time\nopen(f'export-{time.time_ns()}', 'w').write('x')",
 }
 HARMLESS = {

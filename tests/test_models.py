@@ -41,7 +41,7 @@ def test_comments_and_layout_stay_and_needless_changes_are_dropped(box, model):
     )
     assert box.heal(SHOUT).stdout == "A!!!!!!\n"
     assert box.read("main.py") == SHOUT.replace("make_big", "upper")
-    assert "business" not in model.prompts[0]
+    assert "business" not in model.prompts[0].partition("The part to work on")[2]
 
 
 def test_asked_for_syntax_it_may_not_rewrite_a_formula(box, model):
@@ -68,7 +68,7 @@ def test_it_is_told_what_the_trial_showed_and_no_patch_is_tried_twice(box, model
     )
     result = box.heal(SHOUT)
     assert any("text.big" in prompt and "no attribute 'big'" in prompt for prompt in model.prompts)
-    assert (result.verdict, result.stderr.count("tried: 'str' object")) == ("unfixed", 1)
+    assert (result.verdict, result.stderr.count("`big` for `make_big`")) == ("unfixed", 1)
 
 
 def test_a_stall_moves_up_the_cascade_even_with_a_timestamp_in_the_output(box, model):

@@ -48,7 +48,7 @@ def test_the_program_sees_what_it_would_under_python(box, python, words):
     "source",
     [
         "def f():\n    raise ValueError('no')\nf()\n",
-        "x = (\n",
+        "if x\n",
         "import sys\nsys.exit('bye')\n",
         "raise KeyboardInterrupt\n",
         "import os\nos._exit(9)\n",

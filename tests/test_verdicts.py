@@ -1,11 +1,14 @@
 """Promises 2, 5 and 10: nothing unproven is written, doubt is said, and there is always an answer."""
 
+import subprocess
 from http.server import BaseHTTPRequestHandler
 
 import pexpect
 import pytest
 from conftest import MENDED, TYPO
+from ty import find_ty_bin
 
+from reknit.languages.python import latent, static
 from reknit.records.job import Ending
 from reknit.subjects import script
 
@@ -166,3 +169,9 @@ def test_a_journal_that_cannot_be_kept_still_gets_an_answer(box):
     result = box.heal(TYPO, XDG_STATE_HOME=str(box.home / "file"))
     assert_suggested(box, result, TYPO, "journal")
     assert "+print(total)" in result.stderr
+
+
+def test_the_static_check_knows_each_finding_by_its_name():
+    explained = subprocess.check_output([find_ty_bin(), "explain", "rule"], text=True).splitlines()
+    for name in {*static.ANYWHERE, *static.WHERE_EDITED, *latent.ERRORS} - {"invalid-syntax"}:
+        assert f"# {name}" in explained

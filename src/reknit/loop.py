@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from reknit.case import Budget, Case
 from reknit.journal import Entry, Journal
+from reknit.proof import latent
 from reknit.proof.choose import choose, worth_trying
-from reknit.proof.prove import Prover
+from reknit.proof.prove import Prover, is_entangled
 from reknit.proposers import cheapest_first
-from reknit.records.events import Event, Failed, Finished, Proposed, Tried, Working
+from reknit.records.events import Event, Failed, Finished, Notice, Proposed, Tried, Working
 from reknit.records.evidence import Failure
 from reknit.records.job import ReknitError
-from reknit.records.repair import NOT_RERUN, Attempt, Choice, Verdict
+from reknit.records.repair import NOT_RERUN, Attempt, Choice, Patch, Verdict
 from reknit.seams import Face, Proposer, Subject
 from reknit.secrets import Masker
 from reknit.workspace import UNCHANGED, Unreadable
@@ -74,19 +75,22 @@ class _Loop:
 
     def repair(self, case: Case, prover: Prover, proposers: Sequence[Proposer]) -> Choice | None:
         """Mend one fault after another. Doubt about any of them is doubt about the whole."""
-        kept: Choice | None = None
-        for _ in range(MAX_FAULTS):
-            choice = self.mend(case, prover, proposers)
-            if not choice:
-                break
-            kept = replace(choice, doubt=choice.doubt or (kept and kept.doubt) or None)
+        while choice := self.mend(case, prover, proposers):
             trial = choice.best.trial
             if not trial or not trial.failure:
-                return kept
-            case = self.case(trial.failure, choice.best)
-            if advice := case.language.triage(case):
-                return replace(kept, doubt=f"partial: the run gets further, and then {advice}")
-        return kept and replace(kept, doubt=f"partial: {kept.best.note}")
+                return choice
+            following = self.case(trial.failure, choice.best)
+            advice = following.language.triage(following)
+            may_go_on = not advice and len(following.patch.changes) < MAX_FAULTS
+            if may_go_on and (rest := self.repair(following, prover, proposers)):
+                return Choice(rest.best, rest.rivals or choice.rivals, rest.doubt or choice.doubt)
+            if advice or not is_entangled(case, choice.best):
+                return replace(
+                    choice, doubt=f"partial: {choice.best.note}" + f"; {advice}" * bool(advice)
+                )
+            prover.rule_out(case, choice.best.patch)
+            case.attempts.clear()
+        return None
 
     def mend(self, case: Case, prover: Prover, proposers: Sequence[Proposer]) -> Choice | None:
         """Ask the proposers, cheapest first, until one patch is beyond doubt."""
@@ -134,6 +138,8 @@ class _Loop:
         self.journal.conclude(number, "repaired", "")
         with self.budget.paused():
             resumption = self.subject.resume(best.trial, self)
+        if resumption.result != "failed":
+            self.look_ahead(best)
         undo = f"to undo: reknit undo {number}"
         if resumption.result == "finished":
             return self.finish("repaired", f"{resumption.note}; {undo}", number, 0)
@@ -146,29 +152,45 @@ class _Loop:
             "suggested", f"rolled back, as the rerun failed: {resumption.note}", number
         )
 
-    def propose(self, attempt: Attempt) -> int:
-        number = self.save("suggested", attempt)
-        entry = self.journal.entry(number)
-        self.emit(Proposed(number, entry.diff, entry.changes, entry.proof))
+    def look_ahead(self, repair: Attempt) -> None:
+        for failure, attempt in latent.suggestions(self.subject, self.case(self.failure, repair)):
+            self.emit(Notice(f"not reached yet, and not changed: {failure.summary}"))
+            if attempt:
+                self.emit(
+                    Notice(
+                        f"to take that too: reknit apply {self.propose(attempt, failure, repair.patch)}"
+                    )
+                )
+
+    def propose(
+        self, attempt: Attempt, foreseen: Failure | None = None, base: Patch = UNCHANGED
+    ) -> int:
+        workspace, patch = self.subject.workspace, attempt.patch
+        changes, diff = patch.changes[len(base.changes) :], workspace.diff(patch, base)
+        entry = replace(
+            self.entry("suggested", foreseen or self.failure),
+            changes=changes,
+            diff=diff,
+            proof=attempt.note,
+        )
+        recording = (None, b"") if foreseen else self.subject.recording(self.masker)
+        number = self.journal.add(
+            self.masker.mask_all(entry), workspace.contents(patch, base), recording
+        )
+        self.emit(Proposed(number, diff, changes, attempt.note))
         return number
 
-    def save(self, verdict: Verdict, attempt: Attempt | None = None) -> int:
-        workspace, frame = self.subject.workspace, self.failure.frame
-        what = f"{frame.place}: " if frame else ""
-        command = shlex.join(self.subject.job.words)
-        entry = Entry(workspace.project.root, command, what + self.failure.error.type, verdict)
-        contents = {}
-        if attempt:
-            entry = replace(
-                entry,
-                changes=attempt.patch.changes,
-                proof=attempt.note,
-                diff=workspace.diff(attempt.patch),
-            )
-            after = workspace.encoded(attempt.patch)
-            contents = {path: (workspace.source(path).data, after[path]) for path in after}
-        entry = replace(self.masker.mask_all(entry), project=entry.project)
-        return self.journal.add(entry, contents, self.subject.recording(self.masker))
+    def save(self, verdict: Verdict) -> int:
+        entry = self.masker.mask_all(self.entry(verdict, self.failure))
+        return self.journal.add(entry, {}, self.subject.recording(self.masker))
+
+    def entry(self, verdict: Verdict, failure: Failure) -> Entry:
+        what = (
+            f"{failure.frame.place}: {failure.error.type}" if failure.frame else failure.error.type
+        )
+        return Entry(
+            self.subject.workspace.project.root, shlex.join(self.subject.job.words), what, verdict
+        )
 
     def finish(
         self, verdict: Verdict, message: str, number: int, status: int | None = None

@@ -85,6 +85,9 @@ class Language(Protocol):
     def new_errors(self, case: Case, patch: Patch) -> list[str]:
         """What a static check finds only with the patch."""
 
+    def latent(self, case: Case) -> Iterator[Failure]:
+        """What would fail on other paths through the files that ran."""
+
     def readings(self, case: Case) -> Iterator[Reading]:
         """Every repair that the language's rules can see."""
 

@@ -71,14 +71,25 @@ class Workspace:
     def encoded(self, patch: Patch) -> dict[str, bytes]:
         return {path: self.source(path).encoded(text) for path, text in patch.texts.items()}
 
+    def contents(self, patch: Patch, base: Patch) -> dict[str, tuple[bytes, bytes]]:
+        """The bytes, before and after, of each file in which a patch goes beyond another."""
+        return {
+            path: (
+                self.source(path).encoded(self.text(path, base)),
+                self.source(path).encoded(text),
+            )
+            for path, text in patch.texts.items()
+            if text != self.text(path, base)
+        }
+
     def hunks(self, path: str, before: Patch, after: Patch) -> list[diffs.Hunk]:
         return diffs.hunks(*(diffs.lines(self.text(path, patch)) for patch in (before, after)))
 
-    def diff(self, patch: Patch) -> str:
+    def diff(self, patch: Patch, base: Patch = UNCHANGED) -> str:
         result = []
         for path, text in sorted(patch.texts.items()):
             old, new, name = (
-                diffs.lines(self.text(path)),
+                diffs.lines(self.text(path, base)),
                 diffs.lines(text),
                 shown(path).lstrip("/"),
             )

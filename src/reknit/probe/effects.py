@@ -52,7 +52,10 @@ SILENT_MODULES = {
 
 
 class Log:
-    def __init__(self, after_import: "dict[str, Callable[[Any], None]]") -> None:
+    def __init__(
+        self, after_import: "dict[str, Callable[[Any], None]]", suspects: "list[str]"
+    ) -> None:
+        self.suspects = {path: _state(path) for path in suspects}
         self.read: dict[str, None] = {}
         self.written: dict[str, bool] = {}  # whether the run created it
         self.databases: dict[str, object] = {}
@@ -184,7 +187,7 @@ class Log:
         if name.startswith("file:"):
             name = name[5:].partition("?")[0]
         if name not in ("", ":memory:"):
-            self.databases.setdefault(_absolute(name), _database_state(_absolute(name)))
+            self.databases.setdefault(_absolute(name), _state(_absolute(name)))
 
     def loaded_library(self, name: object) -> None:
         caller = sys._getframe(2)
@@ -196,7 +199,7 @@ class Log:
     def summary(self, with_products: bool) -> "dict[str, object]":
         self.ignore_this_thread(True)
         for path, before in self.databases.items():
-            if _database_state(path) != before:
+            if _state(path) != before:
                 self.note(f"wrote to the database {path}")
         for module, effect in SILENT_MODULES.items():
             if module in sys.modules:
@@ -208,6 +211,7 @@ class Log:
             "read": list(self.read),
             "written": [*written, *self.databases],
             "effects": list(self.effects),
+            "touched": [path for path, before in self.suspects.items() if _state(path) != before],
             "asked_password": self.asked_password,
             "products": _digest(written) if with_products else "",
         }
@@ -222,7 +226,7 @@ def _is_log(path: str) -> bool:
     return path.endswith(".log") or opener.partition(".")[0] in ("logging", "loguru")
 
 
-def _database_state(path: str) -> object:
+def _state(path: str) -> object:
     files = [os.stat(name) for name in (path, path + "-wal") if os.path.exists(name)]
     return [(file.st_size, file.st_mtime_ns) for file in files if file.st_size]
 

@@ -45,7 +45,7 @@ class Reporter:
             lines.watch(self.orders["watch"], lambda line: self.write("ran", line))
         self.hear_threads()
         after_import = {"random": self.seed, "asyncio.base_events": self.hear_tasks}
-        self.effects = effects.Log(after_import)
+        self.effects = effects.Log(after_import, self.orders["suspects"])
         # Registered first, so it runs last: after other threads and the program's own handlers.
         atexit.register(self.finish)
 

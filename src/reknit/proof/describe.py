@@ -48,5 +48,6 @@ def _change(before: str, after: str) -> str:
 
 
 def _short(code: str) -> str:
-    first = code.strip().partition("\n")[0]
+    lines = code.strip().split("\n")
+    first = next((line for line in lines if line and "import " not in line), lines[0])
     return first if len(first) <= 60 else first[:57] + "..."

@@ -16,6 +16,8 @@ PROOF = "the same run finishes in the sandbox, with no masking and no new static
 GUESS_SECONDS = 5
 # With less support than this, a new error where the patch is must be taken as the patch's own.
 BEYOND_BLAME = 0.7
+# What ran well before the failure is likely right, so short of certainty, changing it costs support.
+CERTAIN, DIVERGENCE = 0.8, 0.3
 
 
 class Prover:
@@ -41,10 +43,16 @@ class Prover:
                 return replace(attempt, result="rejected", note=f"a new static error: {errors[0]}")
         return attempt
 
+    def rule_out(self, case: Case, patch: Patch) -> None:
+        self._known[case.patch.key, patch.key] = Attempt(patch, "rejected", "it leads nowhere")
+
     def _judge(self, case: Case, patch: Patch) -> Attempt:
         key = (case.patch.key, patch.key)
         if key not in self._known:
             self._known[key] = self._try(case, patch)
+        trial = self._known[key].trial
+        if trial and trial.diverges and patch.support < CERTAIN:
+            patch = replace(patch, support=patch.support - DIVERGENCE)
         return replace(self._known[key], patch=patch)
 
     def _try(self, case: Case, patch: Patch) -> Attempt:
@@ -62,7 +70,7 @@ class Prover:
         )
         # A file that did not compile had no line that ran, and now it has compiled.
         reached = case.failure.kind == "syntax" or not (
-            failing.isdisjoint(trial.ran) or nearby.isdisjoint(trial.ran)
+            (failing or edited).isdisjoint(trial.ran) or nearby.isdisjoint(trial.ran)
         )
         if trial.obstacle:
             if reached and (patch.support >= SURE or "did not finish" not in trial.obstacle):
@@ -127,6 +135,13 @@ def _edited_lines(case: Case, before: Patch, after: Patch) -> set[Line]:
         for hunk in case.workspace.hunks(path, before, after)
         for index in hunk.new or [hunk.new.start]
     }
+
+
+def is_entangled(case: Case, attempt: Attempt) -> bool:
+    """Whether the next failure is where the patch or the last failure is, and so may be its doing."""
+    frame = attempt.trial and attempt.trial.failure and attempt.trial.failure.frame
+    lines = _failing_lines(case, attempt.patch) | _edited_lines(case, case.patch, attempt.patch)
+    return bool(frame and (frame.path, frame.line) in lines and attempt.patch.support < 0.85)
 
 
 def _same_fault(

@@ -123,6 +123,7 @@ class Footprint:
     typed: bytes = b""
     asked_password: bool = False
     ran: frozenset[tuple[str, int]] = frozenset()  # those of the watched lines
+    touched: tuple[str, ...] = ()  # those of the suspect files that changed in a trial
     products: str = ""  # a digest of the files that a trial wrote
 
 

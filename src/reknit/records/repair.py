@@ -73,6 +73,7 @@ class Trial:
     output: bytes = b""
     is_silent: bool = False  # it printed nothing and wrote no file
     ran: frozenset[tuple[str, int]] = frozenset()
+    diverges: bool = False  # it changes what was printed before the failure
     obstacle: str | None = None  # why it could not finish, through no fault of the program
 
 

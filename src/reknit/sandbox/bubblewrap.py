@@ -108,7 +108,8 @@ class Session:
                 yield from ("--overlay-src", path, "--tmp-overlay", path)
             elif os.path.getsize(path) <= MAX_FILE and os.access(path, os.R_OK):
                 opened.append(os.open(path, os.O_RDONLY))
-                yield from ("--file", str(opened[-1]), path)
+                is_read_only = any(inside(path, folder) for folder in system + readable)
+                yield from ("--bind-data" if is_read_only else "--file", str(opened[-1]), path)
         visible = covered + readable
         for link in _links((*enclosure.readable, *enclosure.writable, *enclosure.empty)):
             if not any(inside(link, path) for path in visible) and link not in glob.glob("/[bsl]*"):

@@ -40,7 +40,8 @@ class Script:
         self._session: Session | None = None
         self._also_needed: list[str] = []
         self._replay = Trial(None, "")
-        self._replay_wrote: tuple[str, ...] = ()
+        self._replayed = Footprint()
+        self._is_steady: bool | None = None
         self._varied: dict[object, str | None] = {}
         self.failure = self._failure(findings, ending, self._footprint)
 
@@ -52,7 +53,7 @@ class Script:
         program.stdout.complete()
         if seen:
             folders = (program.project.root, program.job.cwd)
-            seen["effects"] += surroundings.unheard_writes(
+            findings["changed"] = surroundings.changed_files(
                 folders, outcome.started, seen["written"]
             )
         return cls(program, findings, outcome.ending)
@@ -103,10 +104,9 @@ class Script:
                 return f"it ran for {seconds:.0f} s, and so long a replay needs your yes"
         face.emit(Working("replaying the failure in the sandbox"))
         try:
-            self._replay, footprint = self._trial(UNCHANGED, (), 10)
+            self._replay, self._replayed = self._trial(UNCHANGED, (), 10)
         except SandboxError as error:
             return str(error)
-        self._replay_wrote = footprint.written
         again = self._replay.failure
         if again and _same(failure, again):
             return None
@@ -117,7 +117,12 @@ class Script:
 
     def attempt(self, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
         try:
-            return self._trial(patch, watch, seconds)[0]
+            trial = self._trial(patch, watch, seconds)[0]
+            if trial.failure or trial.output.startswith(self._replay.output):
+                return trial
+            if self._is_steady is None:  # output with the time in it differs by itself
+                self._is_steady = self._trial(UNCHANGED, (), 10)[0].output == self._replay.output
+            return replace(trial, diverges=self._is_steady)
         except SandboxError as error:
             return Trial(None, "", obstacle=str(error))
 
@@ -156,9 +161,11 @@ class Script:
 
     def _effects(self) -> list[str]:
         # A file that the replay did not write has a new name each time, so a rerun adds another.
-        novel = [path for path in self._footprint.written if path not in self._replay_wrote]
+        novel = [path for path in self._footprint.written if path not in self._replayed.written]
         novel = [path for path in novel if os.path.isfile(path) and not path.endswith(".log")]
         effects = [*self._footprint.effects, *(f"wrote {path}" for path in novel)]
+        # In the sandbox only the program can have changed them.
+        effects += [f"changed {path} through native code" for path in self._replayed.touched]
         return [effect.replace(f" {self.job.cwd}{os.sep}", " ") for effect in effects]
 
     def _failure(
@@ -192,7 +199,8 @@ class Script:
         limit = self.job.settings.timeout or max(seconds, 3 * self._ending.seconds)
         files = {**self.workspace.encoded(patch), **(variant.files if variant else {})}
         stdin = Input(variant.stdin) if variant else self._program.stdin
-        with self._program.launcher.prepared(watch=watch) as run, stdin.for_trial() as descriptor:
+        prepared = self._program.launcher.prepared(None, watch, self._findings.get("changed", ()))
+        with prepared as run, stdin.for_trial() as descriptor:
             result = session.run(run.command, files, descriptor, [run.descriptor], limit)
             findings = report.parse(run.report())
         footprint = report.footprint(findings)
@@ -211,7 +219,7 @@ class Script:
         behaviour = hashlib.sha256(repr(produced).encode()).hexdigest()
         is_silent = not (result.output.strip() or footprint.products)
         return Trial(
-            failure, behaviour, result.output, is_silent, footprint.ran, obstacle
+            failure, behaviour, result.output, is_silent, footprint.ran, obstacle=obstacle
         ), footprint
 
     def _behaviour_on(self, patch: Patch, variant: variants.Variant) -> str | None:

@@ -39,23 +39,15 @@ def inputs(read: Iterable[str], failure: Failure, stdin: bytes | bytearray) -> d
     return texts
 
 
-def unheard_writes(folders: Iterable[str], since: float, heard: Collection[str]) -> list[str]:
-    """Files that changed during the run with no word from the probe, as native code leaves them."""
-    streams = []
-    for descriptor in (1, 2):
-        try:
-            streams.append(os.fstat(descriptor))
-        except OSError:
-            continue
+def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) -> list[str]:
+    """Files that changed during the run with no word from the probe, by native code or by others."""
     known = {os.path.realpath(path) for path in heard}
     changed = []
     for entry in _nearest_files(folder for folder in set(folders) if not is_shared(folder)):
-        status = entry.stat(follow_symlinks=False)
-        if status.st_mtime >= since and not any(os.path.samestat(status, each) for each in streams):
-            explained = entry.path.removesuffix("-wal").removesuffix("-shm") in known
-            if not explained and not entry.name.endswith((*CODE, ".log")):
-                changed.append(f"may have changed {entry.path}")
-    return list(dict.fromkeys(changed))[:5]
+        explained = entry.path.removesuffix("-wal").removesuffix("-shm") in known
+        if not explained and not entry.name.endswith((*CODE, ".log")):
+            changed += [entry.path] * (entry.stat(follow_symlinks=False).st_mtime >= since)
+    return list(dict.fromkeys(changed))[:MAX_MOUNTS]
 
 
 def _nearest_files(folders: Iterable[str]) -> Iterator[os.DirEntry[str]]:
@@ -97,7 +89,6 @@ def enclosure(
     writable = [
         program.project.root,
         job.cwd,
-        *job.settings.editable,
         *named,
         *footprint.written,
         *also,

@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Iterator
 
 from reknit.case import Case
-from reknit.languages.python import hints, masking, merge, parser, static, triage, units
+from reknit.languages.python import hints, latent, masking, merge, parser, static, triage, units
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import tree_of
 from reknit.proposers.rules import python as rules
@@ -22,6 +22,7 @@ class Python:
     new_errors = staticmethod(static.new_errors)
     units = staticmethod(units.of)
     hints = staticmethod(hints.of)
+    latent = staticmethod(latent.failures)
     merge = staticmethod(merge.merged)
 
     def encoding(self, source: bytes) -> str:

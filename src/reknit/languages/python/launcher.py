@@ -68,15 +68,19 @@ class Launcher:
 
     @contextlib.contextmanager
     def prepared(
-        self, typed: bytes | None = None, watch: Collection[tuple[str, int]] | None = None
+        self,
+        typed: bytes | None = None,
+        watch: Collection[tuple[str, int]] | None = None,
+        suspects: Collection[str] = (),
     ) -> Iterator[Run]:
-        """`typed` is for a run at a terminal, and `watch` for a trial."""
+        """`typed` is for a run at a terminal, and the rest for a trial."""
         orders = {
             "unset": list(self._added),
             "seed": self.seed,
             "typed": typed,
             "trial": watch is not None,
             "watch": list(watch or ()),
+            "suspects": list(suspects),
             "alarm": int(ALARM) if watch is not None or self.job.settings.timeout else 0,
             "editable": list(self.job.settings.editable),
         }

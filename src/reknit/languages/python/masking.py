@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
-from reknit import diffs
+from reknit import diffs, spelling
 from reknit.case import Case
 from reknit.languages.python import accumulators
 from reknit.languages.python.tree import (
@@ -78,12 +78,28 @@ def how(case: Case, patch: Patch) -> str | None:
         texts = case.text(path), patch.texts[path]
         if case.failure.kind == "syntax":
             found = _rewording(*texts, hunks)
+        elif _is_respelling(case.failure.error, *texts):
+            found = None
         else:
             old, new = (tree_of(path, text, case.failure.runtime) for text in texts)
             found = next(_objections(case.failure.error, old, new, hunks), None)
         if found:
             return found
     return None
+
+
+def _is_respelling(error: Error, before: str, after: str) -> bool:
+    """If the author meant `max` or `exit` and mistyped it, the patch did not bring it in."""
+    old, new = re.split(r"(\w+)", before), re.split(r"(\w+)", after)
+    changes = {pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]}
+    if len(old) != len(new) or len(changes) != 1:
+        return False
+    typed, meant = changes.pop()
+    return (
+        f"'{typed}'" in error.message
+        and typed.isidentifier()
+        and spelling.likeness(typed, meant) >= 0.5
+    )
 
 
 def _rewording(before: str, after: str, hunks: list[diffs.Hunk]) -> str | None:
@@ -331,23 +347,23 @@ def _is_module(tree: Tree, node: ast.AST) -> bool:
 
 
 def _uses(side: Side, spared: set[object]) -> int:
-    loads = [
-        node for node in side.nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-    ]
-    # A function's name is counted as an operation, and a misspelt built-in may pass for data.
-    data = [node for node in loads if getattr(side.tree.parent(node), "func", None) is not node]
-    data = [
-        node
-        for node in data
-        if not isinstance(getattr(side.tree.parent(node), "ctx", None), ast.Store)
-        or (side.tree.bindings(node.id) and isinstance(side.tree.parent(node), ast.Subscript))
-    ]
-    data = [node for node in data if node.id != "self" and not _is_module(side.tree, node)]
-    known = [node for node in data if side.tree.bindings(node.id) or not hasattr(builtins, node.id)]
-    words = [node.id for node in known if node.id not in spared]
-    return len(
-        [word for word in words if word.lower() not in STAND_INS and not _is_owner(side, word)]
-    )
+    """How often data is read. Functions, classes and modules are not data."""
+    tree = side.tree
+
+    def is_use(node: ast.AST) -> bool:
+        if not isinstance(getattr(node, "ctx", None), ast.Load) or not (name := dotted(node)):
+            return False
+        holder = tree.parent(node)
+        is_stored_in = isinstance(holder, ast.Attribute) and isinstance(holder.ctx, ast.Store)
+        if getattr(holder, "func", None) is node or is_stored_in or name in spared:
+            return False
+        if "." in name:
+            return name.rpartition(".")[0] == "self"
+        if bindings := tree.bindings(name):
+            return name != "self" and all(isinstance(each, ast.Name | ast.arg) for each in bindings)
+        return not (hasattr(builtins, name) or name.lower() in STAND_INS or _is_owner(side, name))
+
+    return side.count(is_use)
 
 
 def _is_owner(side: Side, name: str) -> bool:
@@ -365,6 +381,8 @@ def _operations(side: Side) -> int:
             return not _is_module(side.tree, node) and not isinstance(node.ctx, ast.Store)
         if isinstance(node, ast.Call):
             return not isinstance(node.func, ast.Attribute) or _is_module(side.tree, node.func)
-        return isinstance(node, ast.Compare | ast.Subscript | ast.BinOp)
+        if isinstance(node, ast.BinOp):
+            return literal(node.right) != 1  # one more or less is a bound, not work
+        return isinstance(node, ast.Compare | ast.Subscript)
 
     return side.count(operations)

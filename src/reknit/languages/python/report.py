@@ -1,7 +1,9 @@
 """Turn the probe's report into records."""
 
 import ast
+import linecache
 import os
+import re
 import signal
 from dataclasses import replace
 from typing import Any
@@ -50,11 +52,23 @@ def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> F
     if error.is_a("SystemExit"):
         if not status:
             return None
-        if not error.cause:
+        if not error.cause or not error.cause.own_frames:
             return Failure("exit", status, error, runtime)
+        error = error.cause
+    while error.cause and _is_passed_on(error):
         error = error.cause
     in_source = error.is_a("SyntaxError") and error.frames and os.path.isfile(error.frames[-1].path)
     return Failure("syntax" if in_source else "crash", status, error, runtime)
+
+
+def _is_passed_on(error: Error) -> bool:
+    """A `raise` in a handler for anything at all rejects no input: it reports what was caught."""
+    frame = error.frames[-1] if error.frames else None
+    if not frame or not frame.own or not frame.code.startswith("raise"):
+        return False
+    above = (line.strip() for line in reversed(linecache.getlines(frame.path)[: frame.line]))
+    handler = next((line for line in above if line.startswith(("except", "def "))), "")
+    return bool(re.match(r"except *(:|(Base)?Exception\b)", handler))
 
 
 def _frozen(fields: dict[str, Any]) -> dict[str, Any]:

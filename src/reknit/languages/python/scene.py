@@ -61,11 +61,14 @@ class Scene:
 
     @functools.cached_property
     def statement(self) -> ast.stmt:
-        found = (
-            self.file.statement(self.node) if self.node else self.file.statement_at(self.frame.line)
-        )
-        assert found
-        return found
+        if self.node:
+            return self.file.statement(self.node)
+        first = self.file.statement_at(self.frame.line)
+        assert first
+        # Of several statements on one line, the one that has what the message names.
+        quoted = re.findall(r"'(\w+)'", self.message)[-1:] or [""]
+        same_line = [each for each in self._siblings(first) if each.lineno == first.lineno]
+        return next((each for each in same_line if quoted[0] in self.file.source(each)), first)
 
     @functools.cached_property
     def node(self) -> ast.AST | None:

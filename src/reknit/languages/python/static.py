@@ -1,5 +1,6 @@
 """The static check: what `ty` finds in a copy of the project's files."""
 
+import functools
 import os
 import re
 import subprocess
@@ -10,19 +11,31 @@ from typing import NamedTuple
 from ty import find_ty_bin
 
 from reknit.case import Case
-from reknit.folders import inside
 from reknit.records.evidence import shown
 from reknit.records.repair import Patch
 from reknit.seams import CheckError
 
 SECONDS = 30
 NEWEST_MINOR = 14
+STANDARD = r"/python3[\d.t]*(\.zip|/lib-dynload)?$"
 FINDING = re.compile(r"^(.+?):(\d+):(\d+): (?:error|warning)\[([\w-]+)\] (.*)$", re.MULTILINE)
-# Those that mean a crash when the line runs. The rest often fire on sound, untyped code.
-CERTAIN = (
-    *("invalid-syntax", "unresolved-reference", "unresolved-import", "unresolved-attribute"),
-    *("missing-argument", "too-many-positional-arguments", "unknown-argument", "call-non-callable"),
-    *("unsupported-operator", "not-iterable", "not-subscriptable", "invalid-await"),
+# Findings that mean a crash when the line runs. The rest often fire on sound, untyped code.
+ANYWHERE = (
+    "invalid-syntax",
+    "unresolved-reference",
+    "missing-argument",
+    "too-many-positional-arguments",
+    "unknown-argument",
+)
+WHERE_EDITED = (
+    "import-not-found",
+    "missing-module-member",
+    "missing-attribute",
+    "not-callable",
+    "unsupported-operator",
+    "not-iterable",
+    "not-subscriptable",
+    "invalid-await",
 )
 
 
@@ -32,6 +45,11 @@ class Finding(NamedTuple):
     column: int
     rule: str
     message: str
+
+    @property
+    def is_unsure(self) -> bool:
+        """About one member of a union, such as a None that the run never has there."""
+        return any(sign in self.message for sign in (" | ", "union", "may not be"))
 
     def __str__(self) -> str:
         return f"{shown(self.path)}:{self.line}: {self.message}"
@@ -48,8 +66,8 @@ def new_errors(case: Case, patch: Patch) -> list[str]:
     after = [
         each
         for each in findings(case, patch)
-        if each.rule in CERTAIN and not _is_unsure(each)
-        if (each.path, each.line) in edited or each.rule in CERTAIN[:2] + CERTAIN[4:7]
+        if each.rule in ANYWHERE or (each.rule in WHERE_EDITED and (each.path, each.line) in edited)
+        if not each.is_unsure
     ]
     if not after:
         return []
@@ -66,36 +84,42 @@ def new_errors(case: Case, patch: Patch) -> list[str]:
     return new
 
 
-def _is_unsure(finding: Finding) -> bool:
-    """About one member of a union, such as a None that the run never has there."""
-    return " | " in finding.message or "union" in finding.message or "may not be" in finding.message
-
-
 def findings(case: Case, patch: Patch) -> list[Finding]:
-    runtime = case.failure.runtime
-    paths = list(dict.fromkeys([*patch.texts, *case.sources]))
+    paths = dict.fromkeys([*patch.texts, *case.sources])
+    texts = tuple(sorted((path, case.workspace.text(path, patch)) for path in paths))
+    return _check(texts, case.failure.runtime.search_path, case.failure.runtime.version[1])
+
+
+@functools.lru_cache(maxsize=8)
+def _check(
+    texts: tuple[tuple[str, str], ...], search_path: tuple[str, ...], minor: int
+) -> list[Finding]:
     with tempfile.TemporaryDirectory(prefix="reknit-") as folder:
         mirror = os.path.realpath(folder)
-        # A script may have any name, but the checker reads only files that end in .py.
-        copies = {mirror + path + ".py" * (not path.endswith(".py")): path for path in paths}
-        for copy, path in copies.items():
-            os.makedirs(os.path.dirname(copy), exist_ok=True)
-            with open(copy, "w", encoding="utf-8") as file:
-                file.write(case.workspace.text(path, patch))
-        command = [find_ty_bin(), "check", "--project", mirror, "--output-format", "concise"]
-        command += ["--color", "never", "--no-respect-ignore-files", "--python", runtime.executable]
-        command += ["--python-version", f"3.{min(runtime.version[1], NEWEST_MINOR)}"]
-        own = [
-            entry
-            for entry in runtime.search_path
-            if not any(inside(entry, home) for home in runtime.homes)
+        copies = {}
+        for path, text in texts:
+            # A script may have any name, but the checker takes only Unicode ones that end in .py.
+            copy = mirror + _spelt(path) + ".py" * (not path.endswith(".py"))
+            copies[copy] = path
+            _write(copy, text)
+        # An environment of our own making, since the checker cannot find its way in every real one.
+        version = f"3.{min(minor, NEWEST_MINOR)}"
+        entries = [
+            _spelt(os.path.realpath(entry))
+            for entry in search_path
+            if not re.search(STANDARD, entry)
         ]
-        for entry in [mirror + os.path.realpath(entry) for entry in own] + own:
-            command += ["--extra-search-path", entry] * os.path.isdir(entry)
+        _write(
+            f"{mirror}/.env/lib/python{version}/site-packages/run.pth",
+            "\n".join([mirror + entry for entry in entries] + entries),
+        )
+        command = [find_ty_bin(), "check", "--project", mirror, "--python", f"{mirror}/.env"]
+        command += ["--python-version", version, "--output-format", "concise", "--color", "never"]
         try:
             result = subprocess.run(
-                [*command, *copies],
+                [*command, "--no-respect-ignore-files", *copies],
                 cwd=mirror,
+                env={"HOME": mirror},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=SECONDS,
@@ -103,8 +127,18 @@ def findings(case: Case, patch: Patch) -> list[Finding]:
         except subprocess.TimeoutExpired:
             raise CheckError(f"ty took over {SECONDS} s") from None
     if result.returncode not in (0, 1):
-        raise CheckError(f"ty failed: {result.stderr.decode(errors='replace').strip()[:200]}")
+        raise CheckError(" ".join(result.stderr.decode(errors="replace").split())[:200])
     return [
         Finding(copies.get(os.path.join(mirror, name), name), int(line), int(column), rule, message)
         for name, line, column, rule, message in FINDING.findall(os.fsdecode(result.stdout))
     ]
+
+
+def _spelt(path: str) -> str:
+    return os.fsencode(path).decode(errors="replace")
+
+
+def _write(path: str, text: str) -> None:
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+    with open(path, "w", encoding="utf-8") as file:
+        file.write(text)

@@ -58,7 +58,7 @@ def _range(
     start, stop = (
         (0, call.args[0]) if len(call.args) == 1 else (literal(call.args[0]), call.args[1])
     )
-    if isinstance(stop, ast.Constant):
+    if isinstance(stop, ast.Constant) or (start is None and "len" not in file.source(stop)):
         return
     scope = (
         file.parent(file.parent(call) or call)

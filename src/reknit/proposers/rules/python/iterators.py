@@ -34,6 +34,8 @@ def read(scene: Scene) -> Iterator[Reading]:
             )
         return
     named = scene.matching(rf"'(?:\w+\.)?({'|'.join((*_values.LAZY, *VIEWS))})'")
+    if named and scene.lacking and not hasattr(list, scene.lacking.attr):
+        return
     for node in _values.of_kind(scene, named[1]) or _values.of_kind(scene, "") if named else ():
         for tree, made, _ in flow.trail(scene, node):
             if _is_lazy(scene, made) and named:

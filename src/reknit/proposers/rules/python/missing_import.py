@@ -73,6 +73,10 @@ def read(scene: Scene) -> Iterator[Reading]:
         if name in getattr(members, "__all__", dir(members)) and not isinstance(
             getattr(members, name), type(sys)
         ):
+            if isinstance(holder, ast.Attribute) and not hasattr(
+                getattr(members, name), holder.attr
+            ):
+                continue
             yield _through(scene, use, module, modules, 0.9 if module in modules else 0.75)
             return
 

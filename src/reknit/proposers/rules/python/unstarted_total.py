@@ -19,6 +19,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     # From where the name is given a value of its own, it is another variable.
     own = [each for each in file.bindings(use.id, use) if not accumulators.is_updated(file, each)]
+    own = [each for each in own if set(file.loops(each)).isdisjoint(file.loops(use))]  # not a reset
     mentions = list(itertools.takewhile(lambda each: each not in own, file.mentions(use.id, use)))
     grown = [
         (each, operation) for each in mentions if (operation := accumulators.growth(file, each))

@@ -1,0 +1,45 @@
+import pytest
+
+MENDED = [
+    "print(int(input«¦()».split()[0]))",
+    "class A:\n    def size(self):\n        return 2\nsize = A().size«¦()»\nprint(size * 2)",
+    "for key, value in {1: 2}.items«¦()»:\n    print(key, value)",
+    "import pathlib\npath = pathlib.Path('a.b')\nprint(path.suffix«()¦»)",
+    "rows = [1]\nprint(rows«(0)¦[0]»)",
+    "rows = []\nrows.append«[1]¦(1)»\nprint(rows)",
+    "n = 3\nprint(2«¦ * »(n + 1))",
+    "grid = [[1]]\nprint(grid[0«, ¦][»0])",
+    "n = 1\nprint(max(n - 2«), 0¦, 0)»)",
+    "rows = [1]\nprint(«len(rows - 1)¦len(rows) - 1»)",
+    "print('{}'«).format(1)¦.format(1))»",
+    "print('%s %s' % «1, 2¦(1, 2)»)",
+    "import sqlite3\nname = 'ab'\nprint(sqlite3.connect(':memory:').execute('select ?', (name«¦,»)).fetchall())",
+    "days, today = 'abc', 2\nprint(days[«today + 1¦(today + 1)» % 3])",
+    "class A:\n    def show(«¦self, »text):\n        print(text)\na = A()\na.show('x')",
+    "class A:\n    def show(self):\n        print(1)\na = A«¦()»\na.show()",
+    "def cost(rate, hours):\n    return rate * hours\nrate, hours = 2, 3\nprint(cost(«¦rate, »hours))",
+    "pairs = []\npairs.append(«1, 2¦(1, 2)»)\nfor a, b in pairs:\n    print(a, b)",
+    "print(sorted([1], «revers¦reverse»=True))",
+    "def pad(text, width=1):\n    return text * width\nprint(pad('a', «widht¦width»=2))",
+    "print(isinstance(«int, 1¦1, int»))",
+    "def cut(text, size):\n    return text[:size]\ntext, size = 'abc', 2\nprint(cut(«size, text¦text, size»))",
+    "import asyncio\nasync def load():\n    return [1]\nasync def main():\n    rows = «¦await »load()\n    print(len(rows))\nasyncio.run(main())",
+    "def double(n):\n    «¦return »n * 2\nprint(double(1) + 1)",
+    "def squares(ns):\n    found = []\n    for n in ns:\n        found.append(n * n)\n«¦    return found\n»print(len(squares([1])))",
+    "import json\nwith open(__file__ + '.json', 'w') as file:\n    json.«dumps¦dump»(1, file)\nprint(1)",
+]
+LEFT_ALONE = [
+    "def cost(rate, hours):\n    return rate * hours\nprint(cost(3))",
+    "def walk(node, parent, depth):\n    if depth < 2:\n        walk(node + 1, depth + 1 + 0 * parent)\n    print(node)\nwalk(0, 0)",
+    "def one(a):\n    return a\nprint(one(1, 2))",
+]
+
+
+@pytest.mark.parametrize("marked", MENDED)
+def test_mended(mends, marked):
+    mends(marked, stdin="4 5\n")
+
+
+@pytest.mark.parametrize("source", LEFT_ALONE)
+def test_left_alone(leaves, source):
+    leaves(source)

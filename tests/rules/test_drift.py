@@ -1,0 +1,103 @@
+"""A private library that has changed, which no model or table can know."""
+
+import pytest
+
+LIBRARY = '''
+class Sheet:
+    width = 3
+
+    def push(self, cells, *, padding=0):
+        """Add a line of cells.
+
+        Formerly `add_row`. The `gap` option was renamed to `padding`.
+        """
+        return cells
+
+    def add_rule(self, style):
+        """Add a horizontal rule."""
+        return "rule"
+
+    def read_text_content(self, path):
+        """Give a file's text."""
+        return path
+
+    def render(self):
+        return "sheet"
+
+    def erase(self):
+        return "erased"
+
+    def shrink(self, *, seconds=1):
+        """`delay_ms` was replaced by `seconds`."""
+        return seconds
+
+
+def __getattr__(name):
+    if name == "Grid":
+        raise AttributeError("`sheets.Grid` was removed. Use `sheets.Sheet` instead.")
+    raise AttributeError(f"module 'sheets' has no attribute {name!r}")
+'''
+HEAD = "from vendor import sheets\nsheet = sheets.Sheet()\n"
+MENDED = [
+    "print(sheet.«add_row¦push»([1]))",
+    "print(sheet.push([1], «gap¦padding»=1))",
+    "print(sheet.«to_string¦render»())",
+    "print(sheet.«load_text¦read_text_content»('a'))",
+    "print(sheet.«get_width()¦width»)",
+    "print(sheets.«Grid¦Sheet»().width)",
+    "from vendor.sheets«¦.text» import slug\nprint(slug('A'))",
+    "from vendor.sheets.«helpers¦text» import slug\nprint(slug('A'))",
+]
+
+
+@pytest.fixture(autouse=True)
+def library(box):
+    box.write("vendor/__init__.py", "")
+    box.write("vendor/sheets/__init__.py", LIBRARY)
+    box.write("vendor/sheets/text.py", "def slug(text):\n    return text.lower()\n")
+    box.write("vendor/sheets/CHANGES.md", "- `Sheet.to_string()` is now `render()`.\n")
+    yield
+    assert box.read("vendor/sheets/__init__.py") == LIBRARY.lstrip("\n")
+
+
+@pytest.mark.parametrize("marked", MENDED)
+def test_mended_from_the_installed_version(mends, marked):
+    mends(HEAD + marked)
+
+
+@pytest.mark.parametrize("line", ["print(sheet.export())", "print(sheet.shrink(delay_ms=500))"])
+def test_left_alone(leaves, line):
+    leaves(HEAD + line)
+
+
+def test_all_uses_are_mended_and_those_that_did_not_run_are_marked(box, mends):
+    box.write("rare.py", "def more(table):\n    return table.add_row([2])\n")
+    result = mends(HEAD + "import rare\nprint(sheet.«add_row¦push»([1]))")
+    assert "table.push" in box.read("rare.py")
+    assert "no trial ran rare.py:2" in result.stderr
+
+
+def test_the_standard_library_needs_no_table(mends):
+    mends(
+        "from collections import deque«, ¦\nfrom collections.abc import »Mapping\nprint(isinstance(deque(), Mapping))",
+        REKNIT_KNOWN_REMOVALS="0",
+    )
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "from «fractions¦math» import gcd\nprint(gcd(2, 4))",
+        "import itertools\nprint(list(«itertools.izip¦zip»('a', 'b')))",
+        "import sys\nprint(sys.«maxint¦maxsize»)",
+    ],
+)
+def test_known_removals(mends, marked):
+    mends(marked)
+
+
+def test_a_model_gets_only_a_short_list(box, model):
+    model.says("pass")
+    box.heal("import os\nprint(os.working_directory())")
+    listed = model.prompts[0].partition("It has:")[2].partition("\n\n")[0].strip().splitlines()
+    assert len(listed) == 5 and any(line.startswith("getcwd") for line in listed)
