@@ -82,7 +82,7 @@ class Language(Protocol):
     def masking(self, case: Case, patch: Patch) -> str | None:
         """How the patch hides the failure instead of mending it, if it does."""
 
-    def new_errors(self, case: Case, patch: Patch) -> list[str]:
+    def new_errors(self, case: Case, patch: Patch, ran: Collection[Line]) -> list[str]:
         """What a static check finds only with the patch."""
 
     def latent(self, case: Case) -> Iterator[Failure]:

@@ -69,3 +69,10 @@ def test_an_import_cycle(box):
 def test_a_function_of_another_module_of_the_project(box, mends):
     box.write("tools.py", "def first(): return 1\ndef second(): return 2\n")
     mends("from tools import first«¦, second»\nprint(first(), second())")
+
+
+def test_among_very_many_names(mends):
+    mends(
+        "".join(f"v{n} = {n}\nprint(v{n})\n" for n in range(200)).replace("v0", "total")
+        + "print(«totla¦total»)"
+    )

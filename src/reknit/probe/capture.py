@@ -120,6 +120,8 @@ def _frame(frame: types.FrameType, line: int, offset: int, with_values: bool) ->
         scope = {**frame.f_globals, **frame.f_locals}
         names = dict.fromkeys([*code.co_varnames, *code.co_names, *reversed(list(scope))])
         known = [name for name in names if name in scope and str(name)[:2] != "__"]
+        known.sort(key=lambda name: name not in code.co_varnames and callable(scope[name]))
+        result["unviewed"] = [str(name) for name in known[MAX_VARIABLES : MAX_VARIABLES * 100]]
         result["variables"] = {str(n): views.view(scope[n]) for n in known[:MAX_VARIABLES]}
         try:
             parts = islice(dict(operands.operands(frame, line)).items(), operands.MAX_OPERANDS)
@@ -182,6 +184,8 @@ def _lacking(error: BaseException, described: dict[str, Any]) -> dict[str, Any]:
         except Exception:
             member = inspect.getattr_static(owner, name, None)
         catalog[name] = _entry(member, details["member"])
+        if name == str(views.fields(owner).get("__name__")).rpartition(".")[2]:
+            catalog[name]["members"] = views.members(member)  # as in `datetime.datetime`
     return {"owner": views.view(owner, True), "catalog": catalog}
 
 

@@ -36,7 +36,8 @@ class Prover:
             )
         if attempt.result in ("passed", "unproved"):
             try:
-                errors = case.language.new_errors(case, attempt.patch)
+                ran = attempt.trial.ran if attempt.trial else frozenset()
+                errors = case.language.new_errors(case, attempt.patch, ran)
             except CheckError as error:
                 return replace(attempt, result="unproved", note=f"not checked: {error}")
             if errors:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from reknit.case import Case
 from reknit.journal import Journal
-from reknit.llm import cascade, prompting
+from reknit.llm import prompting
 from reknit.proposers import ranking
 from reknit.records.events import Notice, Working
 from reknit.records.job import Settings
@@ -40,6 +40,8 @@ class ModelProposer:
         if not (units := case.language.units(case)):
             return
         if self._models is None:
+            from reknit.llm import cascade  # a repair by rule loads none of this
+
             with case.budget.paused():
                 self._models = cascade.models(self._settings, self._face, self._journal)
         for model in list(self._models):

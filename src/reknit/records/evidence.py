@@ -41,6 +41,7 @@ class Frame:
     span: Span | None = None  # of the failing expression, where the runtime gives it
     own: bool = False  # the project's code, not a library's
     variables: Mapping[str, Value] = field(default_factory=dict)
+    unviewed: tuple[str, ...] = ()  # the names of further variables, where there are very many
     operands: Mapping[str, Value] = field(default_factory=dict)  # parts of the failing statement
 
     @property

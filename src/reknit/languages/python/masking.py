@@ -355,10 +355,10 @@ def _uses(side: Side, spared: set[object]) -> int:
             return False
         holder = tree.parent(node)
         is_stored_in = isinstance(holder, ast.Attribute) and isinstance(holder.ctx, ast.Store)
-        if getattr(holder, "func", None) is node or is_stored_in or name in spared:
-            return False
         if "." in name:
             return name.rpartition(".")[0] == "self"
+        if getattr(holder, "func", None) is node or is_stored_in or name in spared:
+            return False
         if bindings := tree.bindings(name):
             return name != "self" and all(isinstance(each, ast.Name | ast.arg) for each in bindings)
         return not (hasattr(builtins, name) or name.lower() in STAND_INS or _is_owner(side, name))

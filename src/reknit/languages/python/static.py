@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ty import find_ty_bin
@@ -55,7 +56,7 @@ class Finding(NamedTuple):
         return f"{shown(self.path)}:{self.line}: {self.message}"
 
 
-def new_errors(case: Case, patch: Patch) -> list[str]:
+def new_errors(case: Case, patch: Patch, ran: Collection[tuple[str, int]]) -> list[str]:
     # Mending one name lets the checker see further. What it finds there was wrong before.
     edited = {
         (path, index + 1)
@@ -69,6 +70,13 @@ def new_errors(case: Case, patch: Patch) -> list[str]:
         if each.rule in ANYWHERE or (each.rule in WHERE_EDITED and (each.path, each.line) in edited)
         if not each.is_unsure
     ]
+    # What a trial ran without error is no error, there or elsewhere: libraries make names at run time.
+    disproved = {
+        each.message
+        for each in after
+        if (each.path, each.line) in ran and each.rule in WHERE_EDITED
+    }
+    after = [each for each in after if each.message not in disproved]
     if not after:
         return []
     before = findings(case, Patch())

@@ -107,7 +107,9 @@ def _until_bound(file: Tree, use: ast.Name) -> list[ast.AST]:
 def _is_live(scene: Scene, name: str, use: ast.Name) -> bool:
     # A comprehension's variables are gone by the time that the probe looks.
     is_passing = isinstance(scene.file.owner(name, use), COMPREHENSIONS)
-    return name != "_" and (name in scene.variables or is_passing or not scene.variables)
+    return name != "_" and (
+        name in scene.variables or name in scene.frame.unviewed or is_passing or not scene.variables
+    )
 
 
 def _is_idle(file: Tree, name: str, use: ast.Name) -> bool:

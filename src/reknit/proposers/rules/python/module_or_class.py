@@ -29,7 +29,8 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     name = use.value.id
     same = [each for each in find(file.root, ast.Attribute) if dotted(each) == dotted(use)]
-    if owner.type == "module" and name in owner.members:
+    namesake = scene.error.catalog.get(name)
+    if namesake and use.attr in namesake.members:
         edits = tuple(file.replace(each.value, f"{name}.{name}") for each in same)
         yield Reading(
             f"`{use.attr}` belongs to the class `{name}.{name}`, not to the module", 0.8, edits

@@ -1,0 +1,87 @@
+"""What Reknit adds to a run, each beside plain Python in the same run.
+
+Usage: python bench/speed.py [--peer COMMAND]    such as --peer path/to/wolverine
+"""
+
+import argparse
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+REKNIT = shlex.quote(str(Path(sys.executable).with_name("reknit")))
+PYTHON = shlex.quote(sys.executable)
+GIGABYTE = "head -c 1000000000 /dev/zero"
+TYPO = "total = 6\nprint(totla)\n"
+FUNCTIONS = "".join(
+    f"def step{n}(x):\n    y = x + {n}\n    return y * 2\n\n\n" for n in range(2000)
+)
+SCRIPTS = {
+    "empty.py": "",
+    "busy.py": "def fib(n):\n    return n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(37)\n",
+    "copy_.py": "import os\nwhile data := os.read(0, 1 << 16):\n    os.write(1, data)\n",
+    "typo.py": TYPO,
+    "large.py": FUNCTIONS + TYPO,
+}
+
+
+def medians(folder: Path, runs: int, *commands: str) -> list[float]:
+    """The commands take turns, so that each meets the same machine."""
+    environment = os.environ | {"XDG_STATE_HOME": str(folder / ".state"), "REKNIT_MODEL": "none"}
+    environment["REKNIT_PYTHON"] = sys.executable
+    times: list[list[float]] = [[] for _ in commands]
+    for _ in range(runs):
+        for command, taken in zip(commands, times, strict=True):
+            for name, source in SCRIPTS.items():
+                (folder / name).write_text(source)
+            started = time.perf_counter()
+            # With `exec`, no shell stays between the clock and a lone command.
+            line = command if "|" in command else f"exec {command}"
+            subprocess.run(
+                line,
+                shell=True,
+                cwd=folder,
+                env=environment,
+                input=b"",
+                capture_output=True,
+                check=True,
+            )
+            taken.append(time.perf_counter() - started)
+    return [statistics.median(taken) for taken in times]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", help="another runner, to time on the empty script")
+    peer = parser.parse_args().peer
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        bare, ours = medians(folder, 40, f"{PYTHON} empty.py", f"{REKNIT} empty.py")
+        print(
+            f"empty script    {ours * 1000:.0f} ms, {ours / bare:.1f} bare starts of {bare * 1000:.1f} ms"
+        )
+        if peer:
+            (theirs,) = medians(folder, 3, f"{peer} empty.py")
+            print(f"  the peer      {theirs * 1000:.0f} ms, {theirs / bare:.0f} bare starts")
+        start = ours - bare
+
+        plain, ours = medians(folder, 7, f"{PYTHON} busy.py", f"{REKNIT} busy.py")
+        print(
+            f"CPU-bound       {(ours - start) / plain - 1:+.1%} on {plain:.2f} s, after that start"
+        )
+
+        piped = (f"{GIGABYTE} | {runner} copy_.py | wc -c" for runner in (PYTHON, REKNIT))
+        plain, ours = medians(folder, 5, *piped)
+        print(f"1 GB in and out {ours - plain:+.2f} s on {plain:.2f} s")
+
+        for script, label in (("typo.py", "2 lines"), ("large.py", "10,000 lines")):
+            (ours,) = medians(folder, 7, f"{REKNIT} {script}")
+            print(f"repair by rule  {ours:.2f} s in all, for {label}")
+
+
+if __name__ == "__main__":
+    main()
