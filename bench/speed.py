@@ -61,9 +61,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         bare, ours = medians(folder, 40, f"{PYTHON} empty.py", f"{REKNIT} empty.py")
-        print(
-            f"empty script    {ours * 1000:.0f} ms, {ours / bare:.1f} bare starts of {bare * 1000:.1f} ms"
-        )
+        print(f"empty script    {ours * 1000:.0f} ms, {ours / bare:.1f} x {bare * 1000:.1f} ms")
         if peer:
             (theirs,) = medians(folder, 3, f"{peer} empty.py")
             print(f"  the peer      {theirs * 1000:.0f} ms, {theirs / bare:.0f} bare starts")

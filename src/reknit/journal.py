@@ -135,7 +135,7 @@ class Journal:
         return found[0]
 
     def last_applied(self, place: str) -> Entry | None:
-        """The latest repair in force that changed this file, or the project that has this folder."""
+        """The latest repair in force in this file, or in this folder's project."""
         query = (
             "SELECT id, project, path FROM repairs JOIN files ON repair = id"
             " WHERE state = 'applied' ORDER BY changed DESC"

@@ -156,11 +156,8 @@ class _Loop:
         for failure, attempt in latent.suggestions(self.subject, self.case(self.failure, repair)):
             self.emit(Notice(f"not reached yet, and not changed: {failure.summary}"))
             if attempt:
-                self.emit(
-                    Notice(
-                        f"to take that too: reknit apply {self.propose(attempt, failure, repair.patch)}"
-                    )
-                )
+                number = self.propose(attempt, failure, repair.patch)
+                self.emit(Notice(f"to take that too: reknit apply {number}"))
 
     def propose(
         self, attempt: Attempt, foreseen: Failure | None = None, base: Patch = UNCHANGED

@@ -61,7 +61,7 @@ class CheckError(Exception):
 
 
 class Language(Protocol):
-    """How source is read, judged and mended. Its launcher stands apart, to keep healthy runs light."""
+    """How source is read, judged and mended. Launching is apart: a healthy run needs no more."""
 
     name: str
     defining: str  # the word that starts a function

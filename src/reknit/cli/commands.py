@@ -38,12 +38,8 @@ def run(command: str, words: list[str]) -> int:
         elif command == "show":
             content = list(_details(journal.entry(number or 0)))
         elif command == "apply":
-            content = [
-                (
-                    f"applied {number} to {_names(journal.apply(number or 0))}; to undo: reknit undo {number}",
-                    "",
-                )
-            ]
+            paths = _names(journal.apply(number or 0))
+            content = [(f"applied {number} to {paths}; to undo: reknit undo {number}", "")]
         elif command == "undo":
             number = _last_applied(journal, words) if number is None else number
             content = [(f"undid {number} in {_names(journal.undo(number))}", "")]

@@ -16,7 +16,7 @@ PROOF = "the same run finishes in the sandbox, with no masking and no new static
 GUESS_SECONDS = 5
 # With less support than this, a new error where the patch is must be taken as the patch's own.
 BEYOND_BLAME = 0.7
-# What ran well before the failure is likely right, so short of certainty, changing it costs support.
+# The output before the failure is likely right, so short of certainty, changing it costs support.
 CERTAIN, DIVERGENCE = 0.8, 0.3
 
 
@@ -139,7 +139,7 @@ def _edited_lines(case: Case, before: Patch, after: Patch) -> set[Line]:
 
 
 def is_entangled(case: Case, attempt: Attempt) -> bool:
-    """Whether the next failure is where the patch or the last failure is, and so may be its doing."""
+    """Whether the next failure is at the patch or the last failure, and so may be its doing."""
     frame = attempt.trial and attempt.trial.failure and attempt.trial.failure.frame
     lines = _failing_lines(case, attempt.patch) | _edited_lines(case, case.patch, attempt.patch)
     return bool(frame and (frame.path, frame.line) in lines and attempt.patch.support < 0.85)

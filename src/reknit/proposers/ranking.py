@@ -1,4 +1,4 @@
-"""Let a model choose among the rules' readings, by how likely it finds each. Nothing is generated."""
+"""Let a model choose among the rules' readings, by how likely it finds each."""
 
 import os
 import re

@@ -40,7 +40,7 @@ def inputs(read: Iterable[str], failure: Failure, stdin: bytes | bytearray) -> d
 
 
 def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) -> list[str]:
-    """Files that changed during the run with no word from the probe, by native code or by others."""
+    """Files that changed during the run unheard by the probe: by native code, or by others."""
     known = {os.path.realpath(path) for path in heard}
     changed = []
     for entry in _nearest_files(folder for folder in set(folders) if not is_shared(folder)):

@@ -101,7 +101,7 @@ def _unknown_key(scene: Scene) -> str | None:
         in_other_case = [each for each, likeness in spelling.near(key, keys) if likeness >= 0.9]
         if not in_other_case and (place := bad_data.place_of(key, failure.inputs)):
             known = scene.file.source(node.value)
-            return f"{place} has {key!r}, which is not in `{known}`; correct the one or add it to the other"
+            return f"{place} has {key!r}, which is not in `{known}`; correct it or add it"
     return None
 
 
@@ -129,7 +129,7 @@ def _odd_field(scene: Scene) -> str | None:
             key = literal(made.slice) if isinstance(made, ast.Subscript) else None
             if isinstance(key, str) and value and is_null == (value.type == "NoneType"):
                 if place := bad_data.odd_field(key, is_null, scene.case.failure.inputs):
-                    return f"{place} has {value.text} for {key!r}, unlike the other records; correct it"
+                    return f"{place} has {value.text} for {key!r}, unlike the others; correct it"
     return None
 
 
@@ -153,7 +153,8 @@ def _empty(scene: Scene) -> str | None:
                 for each in made
                 for call in find(each, ast.Call)[:1]
             ):
-                return f"`{scene.file.source(node.right)}` is 0 in this input, at {scene.frame.place}; correct the input"
+                divisor = scene.file.source(node.right)
+                return f"`{divisor}` is 0 in this input, at {scene.frame.place}; correct the input"
     if scene.error.is_a(
         "ZeroDivisionError", "StopIteration", "StatisticsError", "IndexError"
     ) or scene.matching("empty"):

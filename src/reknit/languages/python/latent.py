@@ -12,7 +12,7 @@ from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import FUNCTIONS, Tree, called, dotted, find, method
 from reknit.records.evidence import Error, Failure, Frame, Value
 
-# For each kind of finding, the error that Python would raise. `{0}` and so on are the finding's quoted words.
+# The error that Python would raise for each finding, filled in with the finding's quoted words.
 ERRORS = {
     "unresolved-reference": ("NameError", "name '{0}' is not defined"),
     "missing-attribute": ("AttributeError", "'{0}' object has no attribute '{1}'"),

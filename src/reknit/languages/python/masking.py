@@ -233,7 +233,7 @@ def _is_lenient(node: ast.AST) -> bool:
 
 
 def _checks(side: Side, error: Error) -> Counter[object]:
-    """Each assertion and validation by its operators and limits, so that a name in it may be mended."""
+    """Each check by its operators and limits only, so that a name in it may be mended."""
     found: Counter[object] = Counter()
     for node in side.nodes:
         rejects = isinstance(node, ast.If) and any(

@@ -70,7 +70,7 @@ def new_errors(case: Case, patch: Patch, ran: Collection[tuple[str, int]]) -> li
         if each.rule in ANYWHERE or (each.rule in WHERE_EDITED and (each.path, each.line) in edited)
         if not each.is_unsure
     ]
-    # What a trial ran without error is no error, there or elsewhere: libraries make names at run time.
+    # Libraries make names at run time. What a trial ran is no error, there or elsewhere.
     disproved = {
         each.message
         for each in after

@@ -140,7 +140,8 @@ def _missing_module(case: Case, error: Error) -> str | None:
     if top in sys.stdlib_module_names:
         return f"this Python lacks the standard module {top}; use one that has it (--python)"
     python = shlex.quote(shown(case.failure.runtime.executable))
-    return f"install the missing package: {python} -m pip install {packages.DISTRIBUTIONS.get(top, top)}"
+    package = packages.DISTRIBUTIONS.get(top, top)
+    return f"install the missing package: {python} -m pip install {package}"
 
 
 def _system_error(case: Case, error: Error) -> str:
@@ -200,5 +201,5 @@ def _usage(scene: Scene) -> str | None:
         for source in (each for part in given for each in flow.origins(scene, part)):
             if not source.depth and dotted(source.node).endswith("argv"):
                 count = len(scene.case.failure.arguments)
-                return f"the program needs other arguments than the {count} it got: see `{scene.frame.code}`"
+                return f"it needs other arguments than the {count} it got: see `{scene.frame.code}`"
     return None

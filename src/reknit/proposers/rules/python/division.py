@@ -10,7 +10,10 @@ from reknit.proposers.rules.python import _values
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError", "ValueError", "IndexError")
-NEEDS_WHOLE = r"'float' object cannot be interpreted|indices must be integers.*(float|__index__)|non-int of type 'float'|format code '[dbx]' for object of type 'float'|only integers"
+NEEDS_WHOLE = (
+    r"'float' object cannot be interpreted|indices must be integers.*(float|__index__)"
+    r"|non-int of type 'float'|format code '[dbx]' for object of type 'float'|only integers"
+)
 
 
 def read(scene: Scene) -> Iterator[Reading]:

@@ -43,7 +43,7 @@ def _literal(scene: Scene, node: ast.Constant, key: str) -> Iterator[Reading]:
     for other in present:
         likeness = spelling.likeness(key, other.lstrip("\ufeff"))
         ours, theirs = set(spelling.words(key)), set(spelling.words(other))
-        # `price` for `unit_price`, if nothing else uses that. `amount` for `amount_cents` is not the same.
+        # An unused `unit_price` may be the `price`; but `amount_cents` is not the `amount`.
         if likeness < 0.5 and other not in written and ours & theirs:
             likeness = 0.55 if theirs > ours and spelling.words(other)[-1] in ours else 0.4
         if other.startswith("\ufeff"):

@@ -31,7 +31,8 @@ def read(scene: Scene) -> Iterator[Reading]:
                 called(outer), ("str",)
             )
             if _values.kind(scene, left) in takes:
-                text = f"{called(outer)}({file.source(left)}){file.text[file.span(left)[1] : file.span(node)[1]]}"
+                rest = file.text[file.span(left)[1] : file.span(node)[1]]
+                text = f"{called(outer)}({file.source(left)}){rest}"
                 is_inner = isinstance(file.parent(outer), ast.BinOp | ast.Attribute)
                 yield Reading(
                     f"`{called(outer)}(` closes too late",

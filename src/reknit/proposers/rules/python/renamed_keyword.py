@@ -14,7 +14,8 @@ ERRORS = ("Exception",)
 UNKNOWN = r"unexpected keyword argument '(\w+)'|'(\w+)' is an invalid keyword"
 # The old word, and then the new one, as a library's message gives them.
 REPLACED = (
-    r"(?is)[`'\"](\w+)[`'\"].{0,80}?(?:remov|renam|deprecat|no longer|replac).{0,60}?(?:use|to|by|with) +[`'\"]+(\w+)",
+    r"(?is)[`'\"](\w+)[`'\"].{0,80}?(?:remov|renam|deprecat|no longer|replac)"
+    r".{0,60}?(?:use|to|by|with) +[`'\"]+(\w+)",
     r"(?s)Invalid \w+: '?(\w+)'?\..*Did you mean '?(\w+)'?\?",
 )
 BUILT_IN = {

@@ -10,7 +10,10 @@ from reknit.proposers.rules.python import _drift, _members
 from reknit.records.repair import Reading
 
 ERRORS = ("AttributeError", "ImportError")
-HINT = r"(?i)(?:use|using|renamed to|replaced (?:by|with)|is now)(?: the)?(?: builtin)?(?: call)? +[`'\"]*([\w.]+\w)"
+HINT = (
+    r"(?i)(?:use|using|renamed to|replaced (?:by|with)|is now)"
+    r"(?: the)?(?: builtin)?(?: call)? +[`'\"]*([\w.]+\w)"
+)
 
 
 def read(scene: Scene) -> Iterator[Reading]:

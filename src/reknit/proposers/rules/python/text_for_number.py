@@ -15,9 +15,12 @@ from reknit.records.repair import Edit, Reading
 ERRORS = ("TypeError", "ValueError")
 SIGNS = (
     r"unsupported operand type.*'str'|not supported between.*'str'|can't multiply sequence"
-    r"|'str' object cannot be interpreted as an integer|(list|tuple|string) indices must be integers.*'?str'?$"
-    r"|concatenate str \(not \"(int|float)\"\)|real number(,| is required,) not str|not all arguments converted"
-    r"|type str doesn't define|bad operand type.*'str'|Unknown format code '[df%]' for object of type 'str'"
+    r"|'str' object cannot be interpreted as an integer"
+    r"|(list|tuple|string) indices must be integers.*'?str'?$"
+    r"|concatenate str \(not \"(int|float)\"\)"
+    r"|real number(,| is required,) not str|not all arguments converted"
+    r"|type str doesn't define|bad operand type.*'str'"
+    r"|Unknown format code '[df%]' for object of type 'str'"
 )
 TEXT_MAKERS = ("input", "readline", "read", "strip", "rstrip", "getenv", "get", "group")
 
@@ -37,7 +40,8 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     number = "float" if _has_fractions(scene, texts + sums) else "int"
     at_source = [list(_at_source(scene, each, number, each in sums)) for each in texts + sums]
-    reason = f"`{scene.file.source((texts + sums)[0])}` is still text as it was read, and is used as a number"
+    used = scene.file.source((texts + sums)[0])
+    reason = f"`{used}` is still text as it was read, and is used as a number"
     # A number joined to digits could also be meant as text.
     support = 0.65 if "concatenate" in scene.message else 0.8
     if all(at_source):

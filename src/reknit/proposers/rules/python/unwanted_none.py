@@ -1,4 +1,4 @@
-"""A None that comes from an in-place method, a forgotten `return` or a regex anchored by mistake."""
+"""A None from an in-place method, a forgotten `return` or a regex anchored by mistake."""
 
 import ast
 import re

@@ -30,7 +30,8 @@ def read(scene: Scene) -> Iterator[Reading]:
             if _values.kind(scene, call.func) in ("", uncallable[1]):
                 yield from _not_callable(scene, call, uncallable[1])
     if scene.matching(
-        r"'(builtin_function_or_method|function|method|type)' object is not subscriptable|^type '\w+' is not subs"
+        r"'(builtin_function_or_method|function|method|type)' object is not subscriptable"
+        r"|^type '\w+' is not subs"
     ):
         for node in scene.suspects(ast.Subscript):
             value = scene.value(node.value)

@@ -35,7 +35,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             )
             is_idle = all(accumulators.growth(file, each) for each in file.reads(name, use))
             if is_near or is_idle:
-                reason = f"`{use.id}` is a {value.type}, and `{name}` is the {other.type} that this needs"
+                reason = f"`{use.id}` is a {value.type}, and this needs the {other.type} `{name}`"
                 yield Reading(
                     reason, 0.3 + 0.25 * is_near + 0.15 * is_idle, (file.rename(use, name),)
                 )
