@@ -72,7 +72,7 @@ class Box:
             capture_output=True,
             encoding="utf-8",
             errors="surrogateescape",
-            timeout=300,
+            timeout=150,
             start_new_session=True,
         )
         return Result(command, done.returncode, done.stdout, done.stderr)

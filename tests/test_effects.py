@@ -8,6 +8,8 @@ DOUBLED = {
     "appended to ledger": "open('ledger', 'a').write('x')",
     "rewrote ledger": "text = open('ledger').read()\nopen('ledger', 'w').write(text + 'x')",
     "rewrote ledger,": "import os\ntext = open('ledger').read()\nopen('new', 'w').write(text + 'x')\nos.replace('new', 'ledger')",
+    "rewrote made": "import pathlib\nmade = pathlib.Path('made')\nmade.touch()\nmade.write_text(made.read_text() + 'x')",
+    "ledger, which it also": "import os\ntext = open('../project/link').read()\nopen('ledger', 'w').write(text + 'x')",
     "deleted ledger": "import os\nif os.path.exists('ledger'): os.remove('ledger')",
     "moved ledger": "import os\nif os.path.exists('ledger'): os.rename('ledger', 'old')",
     "wrote to the database": "import sqlite3\nwith sqlite3.connect('db') as db:\n    db.execute('create table if not exists t (n)')\n    db.execute('insert into t values (1)')",
@@ -31,6 +33,7 @@ HARMLESS = {
 @pytest.mark.parametrize("effect", DOUBLED)
 def test_an_effect_holds_the_rerun(box, effect):
     box.write("ledger", "")
+    (box.root / "link").symlink_to("ledger")
     result = box.heal(f"{DOUBLED[effect]}\n{TYPO}")
     assert (result.verdict, result.returncode, result.stdout) == ("repaired", 3, ""), result.stderr
     assert effect in result.last_line

@@ -108,3 +108,24 @@ def test_bounding_a_slice_is_a_repair(box, model):
     source = "items = [1, 2, 3]\nfor start in range(0, 3, 2):\n    print([items[i] for i in range(start, start + 2)])\n"
     model.says(source.replace("start + 2)", "min(start + 2, len(items)))"))
     assert box.heal(source).stdout == "[1, 2]\n[3]\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "rewrite"),
+    [
+        (
+            "import math\ndef angle(x):\n    return math.asin(x)\nprint(angle(45))\n",
+            "def unit(x):\n    return min(1, x)\ndef angle(x):\n    return math.asin(unit(x))",
+        ),
+        (
+            "def price(tier, prices=(1, 2)):\n    return prices[tier]\nprint(price(8))\n",
+            "def price(tier, prices=(1, 2)):\n    return prices[min(tier, len(prices) - 1)]",
+        ),
+        (
+            "def price(tier, prices=(1, 2)):\n    return prices[tier]\nprint(price(8))\n",
+            "def price(tier, prices=(1, 2)):\n    return prices[tier % len(prices)]",
+        ),
+    ],
+)
+def test_a_clamp_in_a_helper_or_on_an_index(box, model, source, rewrite):
+    assert_refused(box, model, source, rewrite)

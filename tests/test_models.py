@@ -148,7 +148,7 @@ def test_fix_last_takes_up_the_failure_without_running_it_first(box, model):
     source = "open('ledger', 'a').write('x')\nside = int(input())\nprint(area(side, 3))\n"
     assert box.heal(source, flags=["--model", "none"], stdin="2\n").verdict == "unfixed"
     model.says(AREA)
-    result = box.reknit("fix", "--last", "--rerun", cwd=box.home)
+    result = box.reknit("fix", "--last", "--rerun", cwd=box.root.parent)
     assert (result.verdict, result.stdout, box.read("ledger")) == ("repaired", "6\n", "xx")
     assert "repaired already" in box.reknit("fix", "--last").stderr
 
@@ -157,3 +157,28 @@ def test_fix_last_refuses_evidence_about_older_source(box):
     box.heal(SOURCE)
     box.write("main.py", "# new\n" + SOURCE)
     assert "has changed since that failure" in box.reknit("fix", "--last").stderr
+
+
+@pytest.mark.parametrize(("count", "says"), [(10_000, "50005000\n"), (1_000_000, "")])
+def test_fix_last_has_all_of_the_input_or_refuses(box, count, says):
+    box.write(
+        "main.py",
+        "import sys\ntotal = 0\nfor line in sys.stdin:\n    total += int(lien)\nprint(total)\n",
+    )
+    box.shell(f"seq {count} | reknit --time-limit 0.000001 main.py")
+    result = box.reknit("fix", "--last")
+    assert result.stdout == says
+    assert says or "not all of its input" in result.stderr
+
+
+def test_fix_last_means_the_last_in_this_project(box):
+    box.heal("total = 6\nprint(totla)\n", flags=["--dry-run"])
+    assert "no failure is on record here" in box.reknit("fix", "--last", cwd=box.home).stderr
+    box.write("other.py", "import os\nos._exit(4)\n")
+    box.reknit("other.py")
+    assert "cannot be taken up" in box.reknit("fix", "--last").stderr
+
+
+def test_a_secret_that_is_also_in_a_path_does_not_spoil_the_recording(box):
+    box.heal("total = 6\nprint(totla)\n", flags=["--dry-run"], DB_PASSWORD="project")
+    assert box.reknit("fix", "--last", DB_PASSWORD="project").stdout == "6\n"

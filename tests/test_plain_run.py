@@ -241,3 +241,16 @@ def test_the_interpreter_is_the_users(box):
         box.reknit("--python", new, "main.py", VIRTUAL_ENV=str(box.root / "active")).stdout
         == "13\n"
     )
+
+
+def test_an_archive_and_bytecode_run(box):
+    box.write("app/__main__.py", "print(__name__)")
+    box.shell("python -m zipapp app -o tool; python -m compileall -b -q app")
+    assert box.reknit("tool").stdout == box.reknit("app/__main__.pyc").stdout == "__main__\n"
+
+
+def test_a_program_at_a_terminal_may_replace_its_stdin(box):
+    box.write(
+        "main.py", "import os, sys\nos.dup2(os.open(__file__, 0), 0)\nprint(sys.stdin.read(6))"
+    )
+    assert box.terminal("main.py").read().strip() == "import"

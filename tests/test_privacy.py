@@ -140,3 +140,26 @@ def test_known_shapes(text):
 )
 def test_ordinary_code_is_not_masked(text):
     assert Masker().mask(text) == text
+
+
+@pytest.mark.parametrize("secret", ["Zq81xLm0Pw42", "Zq81" * 80, "Zq81\\xLm0", "/Zq81xLm0"])
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "v = os.environ['SERVICE_TOKEN']",
+        "os.environ['API_KEY'] = open('key').read(); v = os.environ['API_KEY']",
+        "v = pwd = open('key').read()",
+    ],
+)
+def test_a_secret_under_a_plain_name(box, model, secret, reading):
+    box.write("key", secret.encode())
+    model.says("pass")
+    env = {"SERVICE_TOKEN": secret} if "TOKEN" in reading else {}
+    result = box.heal(f"import os\n{reading}\nprint(v.sign())\n", **env)
+    assert model.prompts
+    assert "Zq81" not in result.stderr + "".join(model.prompts)
+
+
+def test_secret_arguments_are_not_recorded(box):
+    box.heal("print(area(1))", "--password", "hunter2hunter2")
+    assert b"hunter2" not in box.journal.read_bytes()

@@ -117,3 +117,7 @@ def test_a_trial_may_write_outside_the_project_without_effect(box):
     source = "import sys\ntotal = 6\nprint(totla)\nopen(sys.argv[1], 'w').write('x')\n"
     assert "proved" in box.heal(source, str(box.home / "out/report"), flags=["--dry-run"]).last_line
     assert os.listdir(box.home / "out") == []
+
+
+def test_an_argument_may_name_a_system_folder(box):
+    assert box.heal("total = 6\nprint(totla)\n", "/sys", "/usr", "/").stdout == "6\n"

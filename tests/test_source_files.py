@@ -120,3 +120,10 @@ def test_a_package_installed_in_editable_mode_runs_the_patched_code(box):
     assert box.heal("import pkg\n", VIRTUAL_ENV=str(environment)).stdout == "6\n"
     box.reknit("undo")
     assert box.execute([str(environment / "bin/python"), "main.py"]).returncode == 1
+
+
+def test_an_installed_script_is_not_the_projects(box):
+    box.write("env/pyvenv.cfg", "")
+    box.write("env/bin/tool", TYPO)
+    assert box.reknit("env/bin/tool").returncode == 1
+    assert box.read("env/bin/tool") == TYPO

@@ -196,3 +196,17 @@ def test_a_fault_followed_by_a_missing_file_is_only_suggested(box):
     result = box.heal(source)
     assert (result.verdict, box.read("main.py")) == ("suggested", source)
     assert "the file gone.csv does not exist" in result.last_line
+
+
+def test_a_missing_file_after_the_program_changed_folder(box):
+    box.write("data/in/sales.csv", "")
+    assert (
+        "(there is in/sales.csv)"
+        in box.heal("import os\nos.chdir('data')\nopen('in/sale.csv')").last_line
+    )
+
+
+def test_a_program_that_removes_its_working_folder(box):
+    (box.root / "work").mkdir()
+    box.write("main.py", "import os\nos.rmdir(os.getcwd())\nopen('/gone')")
+    assert box.reknit(str(box.root / "main.py"), cwd=box.root / "work").verdict == "left"

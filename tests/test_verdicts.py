@@ -157,7 +157,7 @@ def test_a_long_replay_is_asked_for(box, monkeypatch):
 
     box.write("main.py", TYPO)
     monkeypatch.chdir(box.root)
-    job = script.Job("main.py", (), False, str(box.root), script.Settings())
+    job = script.Job("main.py", (), "script", str(box.root), script.Settings())
     program = script.Program(job, script.Project(str(box.root)), recorded=b"")
     subject, face = script.Script(program, {"ran": []}, Ending(1, 3600)), Refusing()
     assert "ran for 3600 s" in subject.reproduce(subject.failure, face)

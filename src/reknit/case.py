@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from reknit.records.evidence import Failure
 from reknit.records.repair import Attempt, Patch
-from reknit.seams import Language
+from reknit.seams import Language, Line
 from reknit.secrets import Masker
 from reknit.workspace import Workspace
 
@@ -45,7 +45,9 @@ class Case:
     language: Language
     budget: Budget
     masker: Masker
+    bug: str = ""  # the user's description
     attempts: list[Attempt] = field(default_factory=list)
+    suspects: list[Line] = field(default_factory=list)  # once a search has ranked them
 
     def text(self, path: str) -> str:
         return self.workspace.text(path, self.patch)
@@ -54,6 +56,11 @@ class Case:
         """The files in which a patch goes beyond the earlier repairs."""
         return [path for path, text in patch.texts.items() if text != self.text(path)]
 
+    @property
+    def corroboration(self) -> float:
+        """The support that a patch gains where tests, and not just a clean exit, will judge it."""
+        return 0.25 if self.failure.tests else 0
+
     def may_edit(self, path: str) -> bool:
         return self.workspace.project.may_edit(path)
 
@@ -61,4 +68,5 @@ class Case:
     def sources(self) -> list[str]:
         """The project's files that ran, those on the failing stack first."""
         stack = [frame.path for frame in reversed(self.failure.error.own_frames)]
-        return list(dict.fromkeys([*stack, *self.failure.runtime.loaded]))
+        suspects = [path for path, _ in self.suspects[:5]]
+        return list(dict.fromkeys([*suspects, *stack, *self.failure.runtime.loaded]))

@@ -148,15 +148,20 @@ class Journal:
                 return self.entry(number)
         return None
 
-    def last_recording(self) -> tuple[Entry, Any, bytes] | None:
-        """The latest failure that is not repaired."""
-        query = (
-            "SELECT id, description, input FROM recordings JOIN repairs ON repair = id"
-            " WHERE description != 'null' ORDER BY id DESC LIMIT 1"
-        )
+    def last_failure(self, place: str) -> tuple[Entry, Any, bytes] | None:
+        """With its recording: the latest in this folder's project, or in those below it."""
+        query = "SELECT id, project FROM recordings JOIN repairs ON repair = id WHERE description != 'null'"
         with self._exclusive() as database:
-            row = database.execute(query).fetchone()
-        return row and (self.entry(row[0]), json.loads(row[1]), row[2])
+            for number, root in database.execute(query + " ORDER BY id DESC").fetchall():
+                if folders.inside(place, os.fsdecode(root)) or folders.inside(
+                    os.fsdecode(root), place
+                ):
+                    query = "SELECT description, input FROM recordings WHERE repair = ?"
+                    description, recorded = database.execute(query, (number,)).fetchone()
+                    break
+            else:
+                return None
+        return self.entry(number), json.loads(description), recorded
 
     def apply(self, number: int, exactly: bool = False) -> list[str]:
         """`exactly`: refuse if a file has any later edit, since the proof did not cover it."""

@@ -49,13 +49,16 @@ class _Loop:
         self.emit(_failed(self.failure))
         try:
             if advice := case.language.triage(case):
-                return self.finish("left", advice, self.save("left"))
-            if not any(map(case.may_edit, case.sources)):
+                aside = "the program carried on after a thread or task failed; " * (
+                    not self.failure.status
+                )
+                return self.finish("left", aside + advice, self.save("left"))
+            if not any(map(case.may_edit, case.sources)) and not case.failure.tests:
                 note = "no source of the project's ran that Reknit may edit (see --editable)"
                 return self.finish("unfixed", note, self.save("unfixed"))
             with self.budget.paused():
                 obstacle = self.subject.reproduce(self.failure, self)
-            proposers = cheapest_first(self.settings, self, self.journal)
+            proposers = cheapest_first(self.subject, self, self.journal)
             choice = self.repair(case, Prover(self.subject, obstacle), proposers)
         except Unreadable as error:
             return self.finish("left", str(error), self.save("left"))
@@ -71,7 +74,15 @@ class _Loop:
     def case(self, failure: Failure, after: Attempt | None) -> Case:
         self.masker.learn(failure)
         patch, subject = after.patch if after else UNCHANGED, self.subject
-        return Case(failure, patch, subject.workspace, subject.language, self.budget, self.masker)
+        return Case(
+            failure,
+            patch,
+            subject.workspace,
+            subject.language,
+            self.budget,
+            self.masker,
+            self.settings.bug,
+        )
 
     def repair(self, case: Case, prover: Prover, proposers: Sequence[Proposer]) -> Choice | None:
         """Mend one fault after another. Doubt about any of them is doubt about the whole."""
@@ -141,8 +152,9 @@ class _Loop:
         if resumption.result != "failed":
             self.look_ahead(best)
         undo = f"to undo: reknit undo {number}"
-        if resumption.result == "finished":
-            return self.finish("repaired", f"{resumption.note}; {undo}", number, 0)
+        if resumption.result in ("finished", "verified"):
+            verdict: Verdict = "verified" if resumption.result == "verified" else "repaired"
+            return self.finish(verdict, f"{resumption.note}; {undo}", number, 0)
         if resumption.result == "held":
             return self.finish(
                 "repaired", f"not rerun: {resumption.note}; {undo}", number, NOT_RERUN
@@ -163,30 +175,34 @@ class _Loop:
         self, attempt: Attempt, foreseen: Failure | None = None, base: Patch = UNCHANGED
     ) -> int:
         workspace, patch = self.subject.workspace, attempt.patch
-        changes, diff = patch.changes[len(base.changes) :], workspace.diff(patch, base)
+        changes, diff, proof = self.masker.mask_all(
+            (patch.changes[len(base.changes) :], workspace.diff(patch, base), attempt.note)
+        )
         entry = replace(
             self.entry("suggested", foreseen or self.failure),
             changes=changes,
             diff=diff,
-            proof=attempt.note,
+            proof=proof,
         )
         recording = (None, b"") if foreseen else self.subject.recording(self.masker)
-        number = self.journal.add(
-            self.masker.mask_all(entry), workspace.contents(patch, base), recording
-        )
-        self.emit(Proposed(number, diff, changes, attempt.note))
+        number = self.journal.add(entry, workspace.contents(patch, base), recording)
+        self.emit(Proposed(number, diff, changes, proof))
         return number
 
     def save(self, verdict: Verdict) -> int:
-        entry = self.masker.mask_all(self.entry(verdict, self.failure))
-        return self.journal.add(entry, {}, self.subject.recording(self.masker))
+        return self.journal.add(
+            self.entry(verdict, self.failure), {}, self.subject.recording(self.masker)
+        )
 
     def entry(self, verdict: Verdict, failure: Failure) -> Entry:
         what = (
             f"{failure.frame.place}: {failure.error.type}" if failure.frame else failure.error.type
         )
         return Entry(
-            self.subject.workspace.project.root, shlex.join(self.subject.job.words), what, verdict
+            self.subject.workspace.project.root,
+            self.masker.mask(shlex.join(self.subject.job.words)),
+            what,
+            verdict,
         )
 
     def finish(

@@ -13,6 +13,7 @@ FOREIGN_FOLDERS = frozenset(
 PROTECTED_FOLDERS = frozenset(
     ("test", "tests", "__tests__", "fixtures", "testdata", "snapshots", "migrations", "alembic")
 )
+ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 TEST_FILE = r"(test_.*|.*_tests?|tests|conftest)\.\w+"
 
 
@@ -41,7 +42,11 @@ class Project(NamedTuple):
         """Whether a file that ran is the project's own code, tests included."""
         if self._named(path):
             return True
-        if not inside(path, self.root):
+        beside = os.path.dirname(os.path.dirname(path))  # of `ENVIRONMENT/bin/tool`
+        if not inside(path, self.root) or (
+            beside != self.root
+            and any(os.path.exists(os.path.join(beside, name)) for name in ENVIRONMENT_MARKERS)
+        ):
             return False
         folders = self._folders(path)
         hidden = self.is_loose and any(name.startswith(".") for name in folders)

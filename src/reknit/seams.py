@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING, Protocol
 from reknit.records.events import Event
 from reknit.records.evidence import Failure
 from reknit.records.job import Ending, Job
-from reknit.records.repair import Patch, Prompt, Reading, Reply, Resumption, Trial, Unit
+from reknit.records.repair import (
+    Comparison,
+    Edit,
+    Patch,
+    Prompt,
+    Reading,
+    Reply,
+    Resumption,
+    Screening,
+    Spectrum,
+    Trial,
+    Unit,
+)
 
 if TYPE_CHECKING:
     from reknit.case import Case
@@ -28,6 +40,37 @@ class Face(Protocol):
         """None where there is nobody to ask."""
 
 
+class BenchError(Exception):
+    """Cheap trials cannot go on."""
+
+
+class Bench(Protocol):
+    @property
+    def spectrum(self) -> Spectrum: ...
+
+    def screen(self, candidates: Sequence[Sequence[Edit]]) -> list[Screening]: ...
+
+    def compare(self, candidates: Sequence[Sequence[Edit]]) -> Comparison:
+        """Run each on the calls that the tests make, and on others derived from those."""
+
+
+class Mutator(Protocol):
+    """A language's small edits. A statement goes by its first line."""
+
+    def statement_of(self, path: str, line: int) -> int | None: ...
+
+    def describe(self, path: str, line: int) -> tuple[str, str]:
+        """Its source, and the name of its function."""
+
+    def constants_read(self, path: str, line: int) -> Iterator[Line]: ...
+
+    def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:
+        """Tier 0 holds the commonest slips, and tier 2 the rarest."""
+
+    def idle(self, text: str, edits: Sequence[Edit]) -> int:
+        """How many variables are never read, in the function where the edits are."""
+
+
 class Subject(Protocol):
     """What is being healed."""
 
@@ -40,11 +83,19 @@ class Subject(Protocol):
     @property
     def workspace(self) -> Workspace: ...
 
+    @property
+    def failure(self) -> Failure | None: ...
+
+    def close(self) -> None: ...
+
     def reproduce(self, failure: Failure, face: Face) -> str | None:
         """Fail again in the sandbox, or say why that cannot be done."""
 
-    def attempt(self, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
-        """Run with the patch in the sandbox, and see which of the watched lines run."""
+    def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
+        """Run in the sandbox with a patch that goes on from `base`, watching some lines."""
+
+    def bench(self, base: Patch) -> Bench | None:
+        """Cheap trials of edits to `base`, if there are tests to judge them."""
 
     def tell_apart(self, one: Patch, other: Patch) -> str | None:
         """Look for an input on which two patches behave differently, and describe it."""
@@ -53,7 +104,7 @@ class Subject(Protocol):
         """Go on for real, now that the patch of this trial is written."""
 
     def recording(self, masker: Masker) -> tuple[object, bytes]:
-        """What `reknit fix --last` needs: a description that fits JSON, and the input."""
+        """What `reknit fix --last` needs: a description that fits JSON (or why none), and the input."""
 
 
 class CheckError(Exception):
@@ -90,6 +141,8 @@ class Language(Protocol):
 
     def readings(self, case: Case) -> Iterator[Reading]:
         """Every repair that the language's rules can see."""
+
+    def mutator(self, case: Case) -> Mutator: ...
 
     def units(self, case: Case) -> list[Unit]:
         """The pieces of code that could hold the fault, likeliest first."""
@@ -137,6 +190,7 @@ class Enclosure:
     readable: tuple[str, ...]
     writable: tuple[str, ...]  # copies of files and folders
     empty: tuple[str, ...] = ()  # folders that exist, with nothing of the host's in them
+    shared: str | None = None  # a folder of Reknit's own, in which what is written does last
 
 
 @dataclass(frozen=True)

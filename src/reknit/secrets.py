@@ -10,9 +10,11 @@ from reknit.records.evidence import Failure
 T = TypeVar("T")
 
 MASK = re.compile(r"<secret-\d+>")
+TELLING = ("text", "message", "code", "keys", "doc", "effects", "msg")
+CUTS = (200, 80, 24)
 SHORTEST = 6  # a shorter value would be found all over ordinary text
 NAME = (
-    r"(?i:pass(?:word|wd|phrase)|secret|token|credentials?|authorization|(?<![a-z])(?:pass|auth)"
+    r"(?i:pass(?:word|wd|phrase)|secret|token|credentials?|authorization|(?<![a-z])(?:pass|auth|(?-i:pwd))"
     r"|_pwd|(?:api|access|private|secret|signing|license|encryption|master|session)[_-]?key)|_KEY"
 )
 SUFFIX = r"(?:[_-]\w{1,30})?"
@@ -42,6 +44,9 @@ class Masker:
 
     def learn(self, failure: Failure) -> None:
         """Know the run's secret-named values, so as to mask them under any other name too."""
+        self._learn(
+            value for name, value in failure.runtime.environment if SECRET_NAME.search(name)
+        )
         frames = [frame for error in failure.error.chain() for frame in error.frames]
         for frame in frames:
             for name, value in (*frame.variables.items(), *frame.operands.items()):
@@ -52,8 +57,15 @@ class Masker:
 
     def _learn(self, values: Iterable[str]) -> None:
         for value in values:
-            if len(value) >= SHORTEST and not value.startswith("/"):
-                self._mask_for(value)
+            if len(value) >= SHORTEST and not (value.startswith("/") and os.path.exists(value)):
+                # A view of a value escapes some characters, and cuts a long one short.
+                escaped = repr(value)[1:-1]
+                for form in (
+                    value,
+                    escaped,
+                    *(escaped[:length] for length in CUTS if len(escaped) > length),
+                ):
+                    self._mask_for(form)
 
     def _mask_for(self, secret: str) -> str:
         return self._masks.setdefault(secret, f"<secret-{len(self._masks) + 1}>")
@@ -79,6 +91,20 @@ class Masker:
     def unmask(self, text: str) -> str:
         secrets = {mask: secret for secret, mask in self._masks.items()}
         return MASK.sub(lambda match: secrets.get(match[0], match[0]), text)
+
+    def mask_findings(self, content: Any) -> Any:
+        """Mask a probe's report, but not its paths and names, by which it is understood."""
+        if isinstance(content, list | tuple):
+            return [self.mask_findings(each) for each in content]
+        if not isinstance(content, dict):
+            return content
+        return {
+            key: self.mask_all(value)
+            if key in TELLING and not isinstance(value, dict)
+            else self.mask_findings(value)
+            for key, value in content.items()
+            if key != "environment"
+        }
 
     def mask_all(self, content: T) -> T:
         """Mask each string of a record, or of nested lists and dictionaries."""

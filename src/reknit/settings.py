@@ -80,6 +80,7 @@ READERS: dict[str, Callable[[object, str], object]] = {
     "editable": _paths,
     "json": _switch,
     "json_file": _path,
+    "bug": _text,
     "ollama_host": _text,
 }
 VARIABLES = {

@@ -22,6 +22,7 @@ SYNONYMS = (
     ("value", "val"),
     ("temporary", "temp", "tmp"),
 )
+NEIGHBOURS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "aeiou", "aoei", "csz", "ck", "lr", "gj", "i1l")
 SENSES = {word: group[0] for group in SYNONYMS for word in group}
 
 
@@ -41,12 +42,30 @@ def likeness(typed: str, meant: str) -> float:
         return 0.9 if len(typed) > 1 else 0.8
     if re.sub(r"\d", "", typed) == re.sub(r"\d", "", meant) and re.search(r"\d", typed):
         return 0.3  # `x2` and `x3` are two things, not two spellings
-    distance, length = OSA.distance(*plain), max(map(len, plain))
-    if distance == 1:
-        return 0.85 if length >= 5 else {4: 0.7, 3: 0.55, 2: 0.35}.get(length, 0.0)
+    # In `net_pay` and `ot_pay` the word that they share says nothing: the rest must be alike.
+    ours, theirs = words(typed), words(meant)
+    differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]
+    if len(ours) == len(theirs) > 1 and len(differing) == 1:
+        alike = _by_slips(*differing[0])
+        return min(0.85, alike + 0.15) if alike >= 0.5 else alike
+    return _by_slips(*plain)
+
+
+def _by_slips(typed: str, meant: str) -> float:
+    distance, length = OSA.distance(typed, meant), max(len(typed), len(meant))
     if distance == 2:
-        return 0.7 if length >= 9 else 0.55 if length >= 6 else 0.35 if length == 5 else 0.0
-    return 0.0
+        return 0.7 if length >= 9 else 0.55 if length >= 7 else 0.35 if length >= 5 else 0.0
+    if distance != 1:
+        return 0.0
+    # A key from across the keyboard more likely makes another word: `size` and `site`.
+    swapped = [pair for pair in zip(typed, meant, strict=False) if pair[0] != pair[1]]
+    is_far = len(typed) == len(meant) and len(swapped) == 1 and not are_neighbours(*swapped[0])
+    return {1: 0.0, 2: 0.35, 3: 0.55, 4: 0.7}.get(length, 0.85) - 0.25 * (is_far and 2 < length < 6)
+
+
+def are_neighbours(one: str, other: str) -> bool:
+    """On the keyboard, or to the ear."""
+    return any((one + other).lower() in row or (other + one).lower() in row for row in NEIGHBOURS)
 
 
 def near(typed: str, names: Iterable[str], least: float = 0.5) -> list[tuple[str, float]]:

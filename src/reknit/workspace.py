@@ -10,7 +10,7 @@ from reknit import diffs
 from reknit.project import Project
 from reknit.records.evidence import shown
 from reknit.records.job import ReknitError
-from reknit.records.repair import Patch
+from reknit.records.repair import Edit, Patch
 
 MAX_SOURCE = 8 << 20
 UNCHANGED = Patch()
@@ -84,6 +84,17 @@ class Workspace:
 
     def hunks(self, path: str, before: Patch, after: Patch) -> list[diffs.Hunk]:
         return diffs.hunks(*(diffs.lines(self.text(path, patch)) for patch in (before, after)))
+
+    def edits(self, before: Patch, after: Patch) -> list[Edit]:
+        edits = []
+        for path, text in after.texts.items():
+            old, new = diffs.lines(self.text(path, before)), diffs.lines(text)
+            for hunk in diffs.hunks(old, new):
+                start, end = (
+                    sum(map(len, old[:index])) for index in (hunk.old.start, hunk.old.stop)
+                )
+                edits.append(Edit(path, start, end, "".join(new[hunk.new.start : hunk.new.stop])))
+        return edits
 
     def diff(self, patch: Patch, base: Patch = UNCHANGED) -> str:
         result = []

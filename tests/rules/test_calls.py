@@ -1,6 +1,10 @@
 import pytest
 
 MENDED = [
+    "def tax(net, where):\n    return net * where\nrate = 2\nprint(tax(1, rate), tax(3«¦, rate»))",
+    "def frame(text, width):\n    return text[: width - 1]\nline, columns = 'abc', 2\nprint(frame(«columns, line¦line, columns»))",
+    "import asyncio\nasync def one():\n    return 1\nasync def main():\n    jobs = [one()]\n    print(await asyncio.gather(«¦*»jobs))\nasyncio.run(main())",
+    "tags = {word.lower«¦()»: 1 for word in ['A']}\nprint([tag.strip() for tag in tags])",
     "print(int(input«¦()».split()[0]))",
     "class A:\n    def size(self):\n        return 2\nsize = A().size«¦()»\nprint(size * 2)",
     "for key, value in {1: 2}.items«¦()»:\n    print(key, value)",

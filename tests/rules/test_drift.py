@@ -65,7 +65,14 @@ def test_mended_from_the_installed_version(mends, marked):
     mends(HEAD + marked)
 
 
-@pytest.mark.parametrize("line", ["print(sheet.export())", "print(sheet.shrink(delay_ms=500))"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "print(sheet.export())",
+        "print(sheet.read_text_format(1))",
+        "print(sheet.shrink(delay_ms=500))",
+    ],
+)
 def test_left_alone(leaves, line):
     leaves(HEAD + line)
 

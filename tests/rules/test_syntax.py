@@ -1,6 +1,7 @@
 import pytest
 
 MENDED = [
+    "print(«'¦\"»state = 'out' and more«'¦\"»)",
     "for n in range(2)«¦:»  # count\n    print(n)",
     "def f()«;¦:»\n    return 1\nprint(f())",
     "def main«¦()»:\n    print(1)\nmain()",

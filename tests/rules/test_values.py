@@ -64,6 +64,7 @@ MENDED = [
     ),
 ]
 LEFT_ALONE = [
+    ("slip = {'ot_pay': 1, 'take_home': 2}\nprint(slip['net_pay'])", ""),
     ("word = input()\nprint(word - 1)", "abc\n"),
     ("rows = [1, 2]\nprint(rows // 2)", ""),
     ("rows = [1, 2]\nprint(rows[5])", ""),

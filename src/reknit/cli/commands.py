@@ -91,13 +91,19 @@ def _fix(words: list[str]) -> int:
     if "--last" not in words:
         raise UsageError("usage: reknit fix --last [options]")
     with contextlib.closing(Journal()) as journal:
-        last = journal.last_recording()
+        last = journal.last_failure(os.getcwd())
     if not last:
-        raise ReknitError("no failure is on record; run the program with reknit first")
+        raise ReknitError("no failure is on record here; run the program with reknit first")
     entry, description, recorded = last
     if entry.state == "applied":
         raise ReknitError(
             f"the last failure is repaired already; `reknit undo {entry.id}` reopens it"
         )
+    if isinstance(description, str):
+        raise ReknitError(f"the last failure cannot be taken up, as {description}; run it again")
     chosen = settings.load(flags, os.getcwd(), entry.project)
+    if "test" in description:
+        from reknit.subjects.suite.subject import Suite
+
+        return healing.heal(Suite.recorded(description, entry.project, chosen))
     return healing.heal(Script.recorded(description, recorded, entry.project, chosen))

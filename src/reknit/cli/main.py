@@ -8,7 +8,8 @@ from typing import NoReturn
 from reknit import folders, settings
 from reknit.cli import options
 from reknit.project import Project
-from reknit.records.job import Job, ReknitError, UsageError
+from reknit.records.job import Job, ReknitError, Settings, UsageError
+from reknit.subjects.real_run import Program
 
 
 def main() -> NoReturn:
@@ -50,39 +51,52 @@ def run(words: list[str]) -> int:
 
         Journal().close()
 
-    from reknit.subjects.real_run import Program
+    job, project = _job(rest, flags)
+    is_reported = job.settings.json or job.settings.json_file
+    if job.settings.json_file:
+        _start_afresh(job.settings.json_file)
+    if job.kind == "test":
+        from reknit.subjects.suite import command
 
-    program = Program(*_job(rest, flags))
-    chosen = program.job.settings
-    if chosen.json_file:
-        _start_afresh(chosen.json_file)
+        outcome = command.run(job)
+        if not (outcome.ending.status or outcome.ending.timed_out or is_reported):
+            return 0
+        from reknit.cli import healing
+        from reknit.subjects.suite.subject import Suite
+
+        return healing.heal(Suite.after(job, project, outcome))
+
+    program = Program(job, project)
     outcome = program.run()
-    if outcome.is_clean and not (chosen.json or chosen.json_file):
+    if outcome.is_clean and not is_reported:
         return 0
-
     from reknit.cli import healing
+    from reknit.subjects.script import Script
 
-    return healing.after(program, outcome)
+    return healing.heal(Script.after(program, outcome))
 
 
 def _job(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:
-    is_module = words[:1] == ["-m"]
-    target, *arguments = words[words[:1] in (["-m"], ["--"]) :] or [""]
-    if not target:
+    cwd = folder = os.getcwd()
+    if "test" in flags:
+        if words or not str(flags["test"]).strip():
+            raise UsageError('give the test command as one word, as in --test "pytest -q"')
+        job = Job(str(flags.pop("test")), (), "test", cwd, Settings())
+    else:
+        target, *arguments = words[words[:1] in (["-m"], ["--"]) :] or [""]
+        job = Job(
+            target, tuple(arguments), "module" if words[:1] == ["-m"] else "script", cwd, Settings()
+        )
+    if not job.target:
         raise UsageError("name a script to run; see reknit --help")
-    if not is_module and not os.path.exists(target):
-        raise UsageError(f"there is no script or command {target!r}; see reknit --help")
-    cwd = os.getcwd()
-    folder = (
-        cwd
-        if is_module
-        else target
-        if os.path.isdir(target)
-        else os.path.dirname(os.path.realpath(target))
-    )
+    if job.kind == "script":
+        if not os.path.exists(job.target):
+            raise UsageError(f"there is no script or command {job.target!r}; see reknit --help")
+        path = os.path.realpath(job.target)
+        folder = path if os.path.isdir(path) else os.path.dirname(path)
     root = Project.around(folder).root
     chosen = settings.load(flags, cwd, root)
-    return Job(target, tuple(arguments), is_module, cwd, chosen), Project(root, chosen.editable)
+    return job._replace(settings=chosen), Project(root, chosen.editable)
 
 
 def _start_afresh(path: str) -> None:

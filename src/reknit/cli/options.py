@@ -8,15 +8,19 @@ from reknit.records.job import UsageError
 COMMANDS = ("log", "show", "apply", "undo", "forget", "fix")
 USAGE = """reknit [options] SCRIPT [ARGS...]
        reknit [options] -m MODULE [ARGS...]
+       reknit [options] --test COMMAND
        reknit log | show ID | apply ID | undo [ID or FILE] | forget [ID]
        reknit fix --last [options]"""
 EXAMPLES = """examples:
   reknit report.py sales.csv                     run it, and repair it if it fails
   reknit --dry-run report.py sales.csv           prove and show a repair, but write nothing
+  reknit --test "pytest -q"                      make the failing tests pass
   reknit fix --last --model ollama/qwen2.5-coder try the last failure again with a model
   reknit undo                                    take back this project's last repair"""
 # Each option with the name of its value, if it takes one.
 OPTIONS = {
+    "--test": ("COMMAND", "run a test command, and repair what makes it fail"),
+    "--bug": ("TEXT", "your description of the bug, to guide the search and the model"),
     "--model": ("A,B", "models to ask, cheapest first; `none` for no model"),
     "--max-iter": ("N", "the most model rounds (default: 10)"),
     "--time-limit": ("S", "seconds to spend on a repair (default: 100)"),

@@ -7,7 +7,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from reknit import diffs
-from reknit.records.events import Event, Failed, Finished, Notice, Proposed, Rerunning, Tried
+from reknit.records.events import (
+    Event,
+    Failed,
+    Finished,
+    Notice,
+    Proposed,
+    Rerunning,
+    Searched,
+    Tried,
+)
 from reknit.records.repair import Change
 
 Line = tuple[str, str]  # text and style
@@ -29,6 +38,11 @@ def lines(event: Event, tried: Sequence[Tried]) -> Iterator[Line]:
                 )
         case Notice():
             yield f"reknit: {event.message}", "yellow"
+        case Searched(suspects=[*places]) if places:
+            yield (
+                f"reknit: searched {event.candidates} edits; likeliest: {', '.join(places[:3])}",
+                "dim",
+            )
         case Proposed():
             yield f"reknit: patch {event.id}", "bold"
             yield from patch(event.diff, event.changes, event.proof)

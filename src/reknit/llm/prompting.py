@@ -35,10 +35,22 @@ def question(case: Case, unit: Unit, last: Attempt | None, is_brief: bool) -> st
     if not unit.missing:
         raises = f"raises {error.type}: {error.message[: 150 if is_brief else 1000]}"
         what = "never finishes" if case.failure.kind == "timeout" else raises
+        if case.failure.compared:
+            what = "fails: it compares " + " with ".join(
+                side[:150] for side in case.failure.compared
+            )
         facts.append(f"`{frame.code}` {what}" if frame else f"It {what}")
     if frame and frame.telling_values:
         facts.append("Values: " + ", ".join(map(" = ".join, frame.telling_values.items())))
     facts += case.language.hints(case)
+    if case.bug:
+        facts.append(f"The bug, in the user's words: {case.bug[:1000]}")
+    if case.suspects and not is_brief:
+        lines = diffs.lines(case.text(unit.path))
+        facts.append(
+            "Likeliest lines: "
+            + ", ".join(f"`{lines[line - 1].strip()}`" for line in unit.suspects[:3])
+        )
     if last:
         facts.append(f"This did not work: `{_added(case, last)}` ({last.note[:160]})")
     code = unit.context if unit.missing else code_of(case, unit)

@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Any
 
 from . import operands, views
+from .report import INHERITED
 
 MAX_CHAIN = 5
 MAX_FRAMES = 40
@@ -37,13 +38,23 @@ class Capture:
         return installed and not path.startswith(self.editable)
 
     def runtime(self) -> dict[str, Any]:
-        files = [views.fields(module).get("__file__") for module in list(sys.modules.values())]
+        files = {
+            name: views.fields(module).get("__file__")
+            for name, module in sys.modules.copy().items()
+        }
+        own = {
+            name: file
+            for name, file in files.items()
+            if type(file) is str and not self.is_library(file)
+        }
         return {
             "executable": sys.executable,
             "version": tuple(sys.version_info[:3]),
             "search_path": [os.path.abspath(entry) for entry in sys.path if type(entry) is str],
             "homes": sorted({sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix}),
-            "loaded": [file for file in files if type(file) is str and not self.is_library(file)],
+            "environment": [pair for pair in os.environ.items() if pair not in INHERITED.items()],
+            "modules": list(own.items()),
+            "loaded": list(own.values()),
         }
 
     def stuck(self, innermost: types.FrameType) -> dict[str, Any]:
@@ -162,6 +173,11 @@ def _details(error: BaseException) -> dict[str, str]:
             continue
         if type(value) in (str, int) or type(value).__module__.startswith("pathlib"):
             details[name] = str(value)[:MAX_MESSAGE]
+    if isinstance(error, OSError) and "filename" in details:
+        try:
+            details["path"] = os.path.abspath(details["filename"])  # the program may have moved
+        except OSError:
+            pass
     return details
 
 

@@ -58,6 +58,8 @@ class Log:
         self.suspects = {path: _state(path) for path in suspects}
         self.read: dict[str, None] = {}
         self.written: dict[str, bool] = {}  # whether the run created it
+        self.identities: set[object] = set()
+        self.scratch: set[str] = set()
         self.databases: dict[str, object] = {}
         self.effects: dict[str, None] = {}
         self.asked_password = False
@@ -120,28 +122,34 @@ class Log:
         if "__pycache__" in path or path.startswith(HARMLESS_DEVICES):
             return
         if not flags & (os.O_WRONLY | os.O_RDWR):
-            if not path.startswith(INSTALLED) and path not in self.written:
+            if not path.startswith(INSTALLED):
                 self.remember_read(path)
-        elif path not in self.written and not os.path.isdir(path):  # a folder: an unnamed file
+        elif not os.path.isdir(path):  # a folder: an unnamed file
             self.opened_to_write(path, flags)
 
     def remember_read(self, path: str) -> None:
         if len(self.read) < MAX_PATHS:
             self.read[path] = None
+            self.identities.add(_identity(path) or path)  # to know it under another name
         else:
             self.note("read more files than Reknit keeps track of")
 
     def opened_to_write(self, path: str, flags: int) -> None:
         existed = os.path.exists(path)
+        was_read = path in self.read or _identity(path) in self.identities
         if existed and not os.path.isfile(path):
             self.note(f"wrote to the device or pipe {path}")
+        elif path in self.scratch:
+            pass  # a second run would make another
+        elif flags & os.O_EXCL and "tempfile" in _opener():
+            self.scratch.add(path)
         elif flags & os.O_APPEND:
             if not _is_log(path):
                 self.note(f"appended to {path}")
-        elif path in self.read or (existed and not flags & os.O_TRUNC):
+        elif was_read or (existed and not flags & os.O_TRUNC):
             self.note(f"rewrote {path}, which it also reads")
         if len(self.written) < MAX_PATHS:
-            self.written[path] = not existed
+            self.written.setdefault(path, not existed)
         else:
             self.note("wrote more files than Reknit keeps track of")
 
@@ -221,9 +229,24 @@ def _absolute(file: "Any") -> str:
     return os.path.abspath(os.fsdecode(file))
 
 
+def _identity(path: str) -> "tuple[int, int] | None":
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _opener() -> str:
+    """The package whose code is opening the file."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_globals is globals():
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__", "")).partition(".")[0]
+
+
 def _is_log(path: str) -> bool:
-    opener = sys._getframe(4).f_globals.get("__name__", "")
-    return path.endswith(".log") or opener.partition(".")[0] in ("logging", "loguru")
+    return path.endswith(".log") or _opener() in ("logging", "loguru")
 
 
 def _state(path: str) -> object:

@@ -29,7 +29,7 @@ def prepare(words: "list[str]") -> "tuple[CodeType, dict[str, Any]]":
 
     sys.argv[:] = words
     path = os.path.join(os.getcwd(), words[0])
-    if os.path.isdir(path) or path.endswith((".pyz", ".zip")):
+    if os.path.isdir(path) or _is_archive(path):
         sys.path.insert(0, path)
         return _through_runpy("__main__", False)
 
@@ -37,9 +37,24 @@ def prepare(words: "list[str]") -> "tuple[CodeType, dict[str, Any]]":
     main.__file__ = path
     if "__cached__" in vars(boot):
         vars(main)["__cached__"] = None
-    main.__loader__ = type(vars(boot)["__loader__"])("__main__", path)
     with open(path, "rb") as script:
-        return compile(script.read(), path, "exec", dont_inherit=True), vars(main)
+        source = script.read()
+    machinery = vars(sys.modules["_frozen_importlib_external"])
+    if source.startswith(machinery["MAGIC_NUMBER"]):
+        main.__loader__ = loader = machinery["SourcelessFileLoader"]("__main__", path)
+        return loader.get_code("__main__"), vars(main)
+    main.__loader__ = machinery["SourceFileLoader"]("__main__", path)
+    return compile(source, path, "exec", dont_inherit=True), vars(main)
+
+
+def _is_archive(path: str) -> bool:
+    """Asked as the interpreter asks it: is there an importer for this path?"""
+    for hook in sys.path_hooks:
+        try:
+            return bool(hook(path))
+        except ImportError:
+            continue
+    return False
 
 
 def _search_first(folder: str) -> None:

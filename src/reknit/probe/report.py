@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 HERE = os.path.dirname(__file__)
 STDLIB = os.path.dirname(os.__file__)
 TIMED_OUT = 124
+INHERITED = dict(os.environ)
 
 
 class Reporter:
@@ -115,7 +116,7 @@ class Reporter:
         self.failed = True
         self.effects.ignore_this_thread(True)
         try:
-            capture = _import_capture().Capture(self.orders["editable"])
+            capture = import_capture().Capture(self.orders["editable"])
             self.write("runtime", capture.runtime())
             self.write("error", describe(capture))
         except Exception as trouble:
@@ -137,7 +138,7 @@ def flush() -> None:
             pass
 
 
-def _import_capture() -> "Any":
+def import_capture() -> "Any":
     """Import with the real standard library, even where the project shadows part of it."""
     standard = {name.partition(".")[0] for name in os.listdir(STDLIB)} - {"__main__"}
     shadows = {}

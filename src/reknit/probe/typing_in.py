@@ -19,7 +19,7 @@ def record(typed: bytearray, answers: bytes) -> None:
     def keep(data: bytes) -> None:
         termios = __import__("termios")
         # With echo off, it is a password.
-        if termios.tcgetattr(0)[3] & termios.ECHO and len(typed) < MAX_BYTES:
+        if os.isatty(0) and termios.tcgetattr(0)[3] & termios.ECHO and len(typed) < MAX_BYTES:
             typed.extend(data)
 
     class Keyboard(io.FileIO):

@@ -159,3 +159,27 @@ def _signature(function: Any) -> str:
     ]
     text = str(signature.replace(parameters=parameters, return_annotation=signature.empty))
     return text.replace("=Ellipsis", "=...")
+
+
+def whole(value: Any, limit: int) -> str:
+    """All of a value that is made of plain parts, if it is short; else as `show` has it."""
+    waiting = [value]
+    for part in waiting:
+        if len(waiting) > limit or type(part) not in (
+            *SEQUENCES,
+            dict,
+            str,
+            int,
+            float,
+            bool,
+            type(None),
+        ):
+            return show(value)
+        waiting += (
+            [*part, *part.values()]
+            if type(part) is dict
+            else part
+            if type(part) in SEQUENCES
+            else ()
+        )
+    return repr(value)[:limit]

@@ -34,13 +34,14 @@ def choose(attempts: Sequence[Attempt], subject: Subject) -> Choice | None:
     best, *others = sorted(leading, key=_weight, reverse=True)
     rivals = tuple(camp[0] for camp in others)
     if rivals:
-        return Choice(
-            best[0], rivals, f"{len(leading)} repairs fit the evidence and behave differently"
-        )
-    if _weight(best) < SURE:
-        return Choice(
-            best[0], doubt="the error goes away, but nothing shows that this is what was meant"
-        )
+        example = best[0].result == "passed" and subject.tell_apart(best[0].patch, rivals[0].patch)
+        doubt = f"{len(leading)} repairs fit the evidence and behave differently"
+        return Choice(best[0], rivals, doubt + f": {example}" * bool(example))
+    # Where other edits survive too, the trial filters little, and two samples may agree by chance.
+    is_crowded = len(camps) > 1 and best[0].patch.support < SURE
+    if _weight(best) < SURE + AGREEMENT * is_crowded:
+        doubt = "the failure goes away, but nothing shows that this is what was meant"
+        return Choice(best[0], doubt=doubt)
     return Choice(best[0])
 
 

@@ -7,13 +7,14 @@ from reknit.case import Case
 from reknit.proof import describe
 from reknit.proof.trim import trimmed
 from reknit.records.evidence import Failure, shown
-from reknit.records.repair import SURE, Attempt, Patch, Trial
+from reknit.records.repair import SURE, Attempt, Patch
 from reknit.seams import CheckError, Line, Subject
 from reknit.secrets import MASK
 from reknit.workspace import UNCHANGED
 
 PROOF = "the same run finishes in the sandbox, with no masking and no new static error"
-GUESS_SECONDS = 5
+TESTED = "the command passes from a cold start in the sandbox, and no test is lost or skipped"
+GUESS_SECONDS = 3
 # With less support than this, a new error where the patch is must be taken as the patch's own.
 BEYOND_BLAME = 0.7
 # The output before the failure is likely right, so short of certainty, changing it costs support.
@@ -36,7 +37,8 @@ class Prover:
             )
         if attempt.result in ("passed", "unproved"):
             try:
-                ran = attempt.trial.ran if attempt.trial else frozenset()
+                seen = attempt.trial.ran if attempt.trial else frozenset()
+                ran = _edited_lines(case, UNCHANGED, attempt.patch) if seen is None else seen
                 errors = case.language.new_errors(case, attempt.patch, ran)
             except CheckError as error:
                 return replace(attempt, result="unproved", note=f"not checked: {error}")
@@ -66,18 +68,24 @@ class Prover:
         # A line such as a declaration never runs, so the one after it stands in.
         nearby = edited | {(path, line + 1) for path, line in edited}
         seconds = case.budget.seconds / 3 if patch.support >= SURE else GUESS_SECONDS
-        trial = self._subject.attempt(
-            patch, failing | nearby | _edited_lines(case, UNCHANGED, patch), seconds
-        )
+        watched = failing | nearby | _edited_lines(case, UNCHANGED, patch)
+        trial = self._subject.attempt(case.patch, patch, watched, seconds)
+        if trial.objection:
+            return Attempt(patch, "rejected", trial.objection, trial)
         # A file that did not compile had no line that ran, and now it has compiled.
-        reached = case.failure.kind == "syntax" or not (
-            (failing or edited).isdisjoint(trial.ran) or nearby.isdisjoint(trial.ran)
+        is_evident = trial.ran is None or case.failure.kind == "syntax"
+        reached = is_evident or all(
+            lines & (trial.ran or set()) for lines in (failing or edited, nearby)
         )
         if trial.obstacle:
             if reached and (patch.support >= SURE or "did not finish" not in trial.obstacle):
                 return Attempt(patch, "unproved", f"not run to the end: {trial.obstacle}")
             return Attempt(patch, "rejected", trial.obstacle, trial)
-        if trial.failure and (fault := _same_fault(case, patch, trial.failure, failing, edited)):
+        if (
+            trial.failure
+            and not trial.mended
+            and (fault := _same_fault(case, patch, trial.failure, failing, edited))
+        ):
             return Attempt(patch, "rejected", f"{fault}: {trial.failure.summary}", trial)
         if not reached:
             return Attempt(
@@ -87,15 +95,16 @@ class Prover:
             return Attempt(patch, "advanced", f"it gets further, to {trial.failure.summary}", trial)
         if trial.is_silent and patch.support < BEYOND_BLAME and case.language.has_output(case):
             return Attempt(patch, "rejected", "the run finishes with no output at all", trial)
-        return Attempt(patch, "passed", PROOF + _not_run(case, patch, trial), trial)
+        proof = TESTED if trial.ran is None else PROOF + _not_run(case, patch, trial.ran)
+        return Attempt(patch, "passed", proof, trial)
 
 
-def _not_run(case: Case, patch: Patch, trial: Trial) -> str:
+def _not_run(case: Case, patch: Patch, ran: frozenset[Line]) -> str:
     """Other uses of the same thing are mended with the one that failed, and may not have run."""
     edited = _edited_lines(case, UNCHANGED, patch)
     idle = [
         f"{shown(path)}:{line}"
-        for path, line in sorted(edited - trial.ran)
+        for path, line in sorted(edited - ran)
         if case.language.is_executable(case, patch.texts[path], line)
     ]
     return f"; no trial ran {', '.join(idle)}" if idle else ""
@@ -124,7 +133,8 @@ def _objection(case: Case, patch: Patch) -> str | None:
 
 def _failing_lines(case: Case, patch: Patch) -> set[Line]:
     frame = case.failure.frame
-    assert frame
+    if not frame:
+        return set()
     changes = case.workspace.hunks(frame.path, case.patch, patch)
     return {(frame.path, index + 1) for index in diffs.counterpart(changes, frame.line - 1)}
 
@@ -142,7 +152,12 @@ def is_entangled(case: Case, attempt: Attempt) -> bool:
     """Whether the next failure is at the patch or the last failure, and so may be its doing."""
     frame = attempt.trial and attempt.trial.failure and attempt.trial.failure.frame
     lines = _failing_lines(case, attempt.patch) | _edited_lines(case, case.patch, attempt.patch)
-    return bool(frame and (frame.path, frame.line) in lines and attempt.patch.support < 0.85)
+    return bool(
+        frame
+        and not (attempt.trial and attempt.trial.mended)
+        and (frame.path, frame.line) in lines
+        and attempt.patch.support < 0.85
+    )
 
 
 def _same_fault(
@@ -152,6 +167,8 @@ def _same_fault(
     old = case.failure
     if not new.frame or new.kind in ("signal", "timeout"):
         return "it ends badly"
+    if old.tests and old.error.is_a("AssertionError", "Failed", "Finding"):
+        return "no failing test passes"
     place = (new.frame.path, new.frame.line)
     if place in failing and (new.error.type, new.error.message) == (
         old.error.type,

@@ -3,9 +3,9 @@
 from reknit.journal import Journal
 from reknit.proposers.model import ModelProposer
 from reknit.proposers.rules import Rules
-from reknit.records.job import Settings
-from reknit.seams import Face, Proposer
+from reknit.proposers.search import Search
+from reknit.seams import Face, Proposer, Subject
 
 
-def cheapest_first(settings: Settings, face: Face, journal: Journal) -> list[Proposer]:
-    return [Rules(), ModelProposer(settings, face, journal)]
+def cheapest_first(subject: Subject, face: Face, journal: Journal) -> list[Proposer]:
+    return [Rules(), Search(subject, face), ModelProposer(subject.job.settings, face, journal)]

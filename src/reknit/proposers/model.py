@@ -10,7 +10,7 @@ from reknit.llm import prompting
 from reknit.proposers import ranking
 from reknit.records.events import Notice, Working
 from reknit.records.job import Settings
-from reknit.records.repair import Attempt, Change, Patch, Prompt, Unit
+from reknit.records.repair import SURE, Attempt, Change, Patch, Prompt, Unit
 from reknit.seams import Face, Model, ModelError
 from reknit.secrets import MASK
 
@@ -20,7 +20,8 @@ SECOND_OPINIONS = 2
 TEMPERATURE = 0.7
 # A small model asked for a whole function mostly hands it back. Asked for one line many times
 # over, it is right now and then, and each answer costs little once the question has been read.
-LINE_SAMPLES = (14, 6)  # for the likeliest line, and for the next
+LINE_SAMPLES = ((4, 4, 4), (4,))  # in batches, for the likeliest line and for the next
+TESTED_LINE_SAMPLES = ((2, 2),) * 3
 LINE_TEMPERATURE = 1.0
 
 Rounds = Iterator[Sequence[Patch]]
@@ -50,9 +51,7 @@ class ModelProposer:
                 with case.budget.paused():
                     model.prepare(self._face)
                 if favourite := ranking.favourite(case, model, units):
-                    yield [
-                        replace(favourite, support=max(favourite.support, SUPPORT), guessed=True)
-                    ]
+                    yield [replace(favourite, support=max(favourite.support, SURE), guessed=True)]
                 if model.is_small and not units[0].missing:
                     yield from self._line_rounds(case, model, units)
                 yield from self._unit_rounds(case, model, units, model is self._models[-1])
@@ -62,26 +61,35 @@ class ModelProposer:
 
     def _line_rounds(self, case: Case, model: Model, units: list[Unit]) -> Rounds:
         suspects = [(unit, line) for unit in units for line in unit.suspects]
-        for (unit, line), samples in zip(suspects, LINE_SAMPLES, strict=False):
+        # Tests judge a sample by themselves, and the ranked lines are less sure than a crash's.
+        plan = TESTED_LINE_SAMPLES if case.suspects else LINE_SAMPLES
+        for (unit, line), batches in zip(suspects, plan, strict=False):
             if not _has_budget(case):
                 return
             case.budget.rounds -= 1
             target = Unit(unit.path, line, line)
             question = prompting.question(case, unit, None, is_brief=True)
             lead = prompting.line_lead(prompting.code_of(case, target))
-            for _ in range(samples):
-                if case.budget.seconds > 0:
-                    text = self._ask(
+            for size in batches:
+                texts = [
+                    self._ask(
                         case, model, target, question, lead, LINE_TEMPERATURE, prompting.line_in
                     )
-                    yield _patches(case, model, target, text)
+                    for _ in range(size)
+                    if case.budget.seconds > 0
+                ]
+                yield [patch for text in texts for patch in _patches(case, model, target, text)]
 
     def _unit_rounds(self, case: Case, model: Model, units: list[Unit], is_last: bool) -> Rounds:
         """A survivor gets second opinions on the same question; anything else, another question."""
         asked: dict[Unit, Attempt | None] = {}
         queue = itertools.cycle(units)
         unit, stalled, opinions = next(queue), 0, 0
-        patience = len(units) if model.is_small else STALL + is_last * (len(units) - 1)
+        patience = (
+            min(2, len(units)) + bool(case.suspects)
+            if model.is_small
+            else STALL + is_last * (len(units) - 1)
+        )
         while _has_budget(case) and stalled < max(patience, STALL * bool(unit.missing)):
             case.budget.rounds -= 1
             temperature = TEMPERATURE if unit in asked else 0.0
@@ -132,4 +140,8 @@ def _patches(case: Case, model: Model, unit: Unit, code: str | None) -> list[Pat
     merged = case.language.merge(case, unit, code) if code else case.text(unit.path)
     if merged == case.text(unit.path):
         return []
-    return [case.patch.then({unit.path: merged}, Change("", model.name), SUPPORT, guessed=True)]
+    return [
+        case.patch.then(
+            {unit.path: merged}, Change("", model.name), SUPPORT + case.corroboration, guessed=True
+        )
+    ]

@@ -32,6 +32,14 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class Searched:
+    candidates: int
+    seconds: float
+    ranked: list[str]
+    suspects: list[str]
+
+
+@dataclass(frozen=True)
 class Tried:
     change: Change
     result: str
@@ -61,4 +69,4 @@ class Finished:
     tokens: int = 0
 
 
-Event = Failed | Working | Downloading | Notice | Tried | Proposed | Rerunning | Finished
+Event = Failed | Working | Downloading | Notice | Searched | Tried | Proposed | Rerunning | Finished

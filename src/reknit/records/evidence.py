@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+WHOLE_COMMAND = "the command"  # stands for the tests of a command that names none
+
 Span = tuple[int, int, int, int]  # line, column, end line, end column; columns count UTF-8 bytes
 
 
@@ -52,7 +54,7 @@ class Frame:
     def telling_values(self) -> dict[str, str]:
         """The few data values of the failing statement: more would bury the ones that matter."""
         data = {
-            source: value.text[:100]
+            source: value.text
             for source, value in self.operands.items()
             if not value.callable and value.type != "module" and source != value.text
         }
@@ -84,12 +86,14 @@ class Error:
             yield from self.cause.chain()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # caches take it as a key, and its fields can be long
 class Runtime:
     executable: str = ""
     version: tuple[int, ...] = ()
     search_path: tuple[str, ...] = ()
     homes: tuple[str, ...] = ()  # the folders that the interpreter is installed in
+    environment: tuple[tuple[str, str], ...] = ()  # what the program added to its own
+    modules: tuple[tuple[str, str], ...] = ()  # the name and file of each of those below
     loaded: tuple[str, ...] = ()  # source files that ran, other than libraries'
 
 
@@ -101,6 +105,8 @@ class Failure:
     runtime: Runtime = Runtime()
     inputs: Mapping[str, str] = field(default_factory=dict)  # the start of each text it read
     arguments: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()  # all that fail; the error is the first one's
+    compared: tuple[str, ...] = ()  # the two sides of its assertion
 
     @property
     def frame(self) -> Frame | None:
@@ -111,7 +117,10 @@ class Failure:
     def summary(self) -> str:
         message = self.error.message.strip().partition("\n")[0][:300]
         what = f"{self.error.type}: {message}" if message else self.error.type
-        return f"{self.frame.place}: {what}" if self.frame else what
+        what = f"{self.frame.place}: {what}" if self.frame else what
+        named = [test for test in self.tests[:3] if test != WHOLE_COMMAND]
+        more = f" and {len(self.tests) - 3} more" * (len(self.tests) > 3)
+        return what + f" (failing: {', '.join(named)}{more})" * bool(named)
 
 
 @dataclass(frozen=True)
@@ -120,7 +129,7 @@ class Footprint:
 
     read: tuple[str, ...] = ()
     written: tuple[str, ...] = ()
-    effects: tuple[str, ...] = ("something that Reknit could not observe",)
+    effects: tuple[str, ...] = ("did something that Reknit could not observe",)
     typed: bytes = b""
     asked_password: bool = False
     ran: frozenset[tuple[str, int]] = frozenset()  # those of the watched lines
@@ -130,5 +139,8 @@ class Footprint:
 
 def shown(path: str) -> str:
     """A path as the user would type it here."""
-    relative = os.path.relpath(path) if os.path.isabs(path) else path
+    try:
+        relative = os.path.relpath(path) if os.path.isabs(path) else path
+    except FileNotFoundError:  # the program has removed the working folder
+        return path
     return path if relative.startswith("..") else relative

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class ReknitError(Exception):
@@ -33,6 +33,7 @@ class Settings(NamedTuple):
     editable: tuple[str, ...] = ()
     json: bool = False
     json_file: str | None = None
+    bug: str = ""
     ollama_host: str = "127.0.0.1:11434"
     origins: Mapping[str, Origin] = MappingProxyType({})
 
@@ -40,14 +41,15 @@ class Settings(NamedTuple):
 class Job(NamedTuple):
     target: str
     args: tuple[str, ...]
-    is_module: bool
+    kind: Literal["script", "module", "test"]
     cwd: str
     settings: Settings
 
     @property
     def words(self) -> tuple[str, ...]:
         """The command as the user typed it after Reknit's options."""
-        return (*(("-m",) if self.is_module else ()), self.target, *self.args)
+        flag = {"module": ("-m",), "test": ("--test",)}.get(self.kind, ())
+        return (*flag, self.target, *self.args)
 
 
 class Ending(NamedTuple):

@@ -72,9 +72,48 @@ class Trial:
     behaviour: str  # a digest of all that the run produced
     output: bytes = b""
     is_silent: bool = False  # it printed nothing and wrote no file
-    ran: frozenset[tuple[str, int]] = frozenset()
+    ran: frozenset[tuple[str, int]] | None = frozenset()  # None where tests show that it ran
+    mended: frozenset[str] = frozenset()  # tests that failed before
+    objection: str | None = None  # what the tests hold against it
     diverges: bool = False  # it changes what was printed before the failure
     obstacle: str | None = None  # why it could not finish, through no fault of the program
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    failing: Mapping[str, frozenset[tuple[str, int]]]  # the lines that each failing test runs
+    passing: Mapping[tuple[str, int], int]  # how many passing tests run each line
+
+
+@dataclass(frozen=True)
+class Screening:
+    """A cheap trial, of only the tests that run through the edit."""
+
+    mended: frozenset[str]
+    remaining: frozenset[str]
+    broken: str | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The results, as text, of the same calls on several versions. `!` starts an exception."""
+
+    calls: tuple[str, ...]
+    settled: tuple[bool, ...]  # whether a passing test makes that call
+    original: tuple[str, ...]
+    results: tuple[tuple[str, ...], ...]
+
+    def difference(self, one: int, other: int) -> str | None:
+        rows = zip(self.calls, self.original, self.results[one], self.results[other], strict=True)
+        # Where the original raised and one of the two still does, the call is likely not valid.
+        found = [
+            f"{call} gives {a.lstrip('!')[:80]} or {b.lstrip('!')[:80]}"
+            for call, old, a, b in rows
+            if a != b
+            and "!Overrun" not in (a, b)
+            and not (old[:1] == "!" and "!" in (a[:1], b[:1]))
+        ]
+        return min(found, key=len, default=None)
 
 
 @dataclass(frozen=True)
@@ -100,7 +139,7 @@ class Choice:
 class Resumption:
     """What happened when the repaired program was to go on."""
 
-    result: Literal["finished", "held", "failed"]
+    result: Literal["finished", "verified", "held", "failed"]
     note: str
 
 

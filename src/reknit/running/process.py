@@ -61,10 +61,13 @@ def _alarm(
 ) -> Iterator[None]:
     done = threading.Event()
 
+    family: list[int] = []
+
     def watch() -> None:
         if not done.wait(timeout):
             expired.set()
-            child.send_signal(ALARM)
+            family.extend(_family(child.pid))
+            _send(family, ALARM)
             if not done.wait(GRACE_SECONDS):
                 child.kill()
 
@@ -74,6 +77,24 @@ def _alarm(
         yield
     finally:
         done.set()
+        _send(family[1:], signal.SIGKILL)
+
+
+def _family(process: int) -> list[int]:
+    """A process and its descendants, as far as the system lists them."""
+    found = [process]
+    for member in found:
+        with contextlib.suppress(OSError):
+            for thread in os.listdir(f"/proc/{member}/task"):
+                with open(f"/proc/{member}/task/{thread}/children") as children:
+                    found += map(int, children.read().split())
+    return found
+
+
+def _send(processes: list[int], number: int) -> None:
+    for process in processes:
+        with contextlib.suppress(OSError):
+            os.kill(process, number)
 
 
 @contextlib.contextmanager

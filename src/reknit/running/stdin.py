@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import os
+import select
 import stat
 import sys
 import time
@@ -22,6 +23,7 @@ class Input:
         self.kind = _kind() if recorded is None else "recording"
         self._start = os.lseek(0, 0, os.SEEK_CUR) if self.kind == "file" else 0
         self._held = b""
+        self._has_ended = False
 
     @property
     def is_terminal(self) -> bool:
@@ -34,6 +36,25 @@ class Input:
         elif self.kind == "file":
             self.overflowed = os.fstat(0).st_size - self._start > MAX_RECORDED
             self.recorded[:] = b"" if self.overflowed else os.pread(0, MAX_RECORDED, self._start)
+
+    def whole(self) -> bytes | None:
+        """All of the input, read or not, taking nothing more. None if more may yet come."""
+        if self.overflowed or self.kind not in ("pipe", "socket") or self._has_ended:
+            return None if self.overflowed else bytes(self.recorded)
+        watcher = select.poll()
+        watcher.register(0, select.POLLIN)
+        if (
+            self.kind == "socket"
+            or sys.platform != "linux"
+            or not any(events & select.POLLHUP for _, events in watcher.poll(0))
+        ):
+            return None
+        reader, writer = os.pipe()
+        widen(writer)
+        with open(reader, "rb", 0) as copy, open(writer, "wb"):
+            size = unread(0)
+            is_copied = not size or _tee()(0, writer, size, 0) == size
+            return bytes(self.recorded) + (copy.read(size) if size else b"") if is_copied else None
 
     @contextlib.contextmanager
     def for_real_run(self) -> Iterator[int | None]:
@@ -81,6 +102,7 @@ class Input:
                 _drained(pump, reader)
                 self._take(offered - unread(reader))
                 if not offered:
+                    self._has_ended = True
                     return
         except ConnectionError:
             return

@@ -8,6 +8,7 @@ import resource
 import shutil
 import subprocess
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 
 from reknit.folders import home, inside
@@ -98,9 +99,15 @@ class Session:
             if not any(inside(os.path.realpath(folder), path) for path in system):
                 yield from ("--dir", os.path.realpath(folder))
 
-        copies = _outermost(enclosure.writable, [])
+        # A folder with another mount inside cannot be overlaid, and stays read-only.
+        mounted = _mount_points()
+        copies = _outermost(enclosure.writable, ["/sys"])
+        plain = [
+            path for path in copies if any(each != path and inside(each, path) for each in mounted)
+        ]
+        copies = [path for path in copies if path not in plain and path not in system]
         covered = [path for path in system if not inside(home(), path)] + copies
-        readable = _outermost(enclosure.readable, covered)
+        readable = _outermost([*enclosure.readable, *plain], covered)
         for path in sorted(readable + copies):  # parents first
             if path in readable:
                 yield from ("--ro-bind", path, path)
@@ -110,6 +117,8 @@ class Session:
                 opened.append(os.open(path, os.O_RDONLY))
                 is_read_only = any(inside(path, folder) for folder in system + readable)
                 yield from ("--bind-data" if is_read_only else "--file", str(opened[-1]), path)
+        if enclosure.shared:
+            yield from ("--bind", enclosure.shared, enclosure.shared)
         visible = covered + readable
         for link in _links((*enclosure.readable, *enclosure.writable, *enclosure.empty)):
             if not any(inside(link, path) for path in visible) and link not in glob.glob("/[bsl]*"):
@@ -121,7 +130,9 @@ class Session:
 
     def _patched(self, files: Mapping[str, bytes]) -> Iterator[str]:
         for number, (path, content) in enumerate(files.items()):
-            copy = os.path.join(self._scratch.name, str(number))
+            copy = os.path.join(self._scratch.name, f"{threading.get_ident()}-{number}")
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(copy)  # a run that is still going may have it mounted
             with open(copy, "wb") as file:
                 file.write(content)
             original = os.stat(path)
@@ -155,6 +166,11 @@ def _links(paths: Sequence[str]) -> set[str]:
                 links.add(link)
                 waiting.append(os.path.join(os.path.dirname(link), os.readlink(link)))
     return links
+
+
+def _mount_points() -> list[str]:
+    with open("/proc/self/mounts", "rb") as table:
+        return [os.fsdecode(row.split()[1].replace(b"\\040", b" ")) for row in table]
 
 
 def _host_sockets() -> set[str]:

@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import shlex
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
@@ -12,8 +13,8 @@ from reknit.languages.python import report
 from reknit.languages.python.language import Python
 from reknit.project import Project, is_shared
 from reknit.records.events import Rerunning, Working
-from reknit.records.evidence import Error, Failure, Footprint, shown
-from reknit.records.job import Ending, Job, ReknitError, Settings
+from reknit.records.evidence import Error, Failure, Footprint
+from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Patch, Resumption, Trial
 from reknit.running.stdin import MAX_RECORDED, Input
 from reknit.running.stdout import would_differ
@@ -23,7 +24,6 @@ from reknit.subjects import surroundings, variants
 from reknit.subjects.real_run import Outcome, Program
 from reknit.workspace import UNCHANGED, Workspace
 
-LONG_REPLAY_SECONDS = 60
 NETWORK_ERRORS = ("ConnectionError", "gaierror", "URLError")
 BLOCKED = {str(number) for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.ENETUNREACH)}
 
@@ -41,6 +41,7 @@ class Script:
         self._also_needed: list[str] = []
         self._replay = Trial(None, "")
         self._replayed = Footprint()
+        self._lacks_input = False
         self._is_steady: bool | None = None
         self._varied: dict[object, str | None] = {}
         self.failure = self._failure(findings, ending, self._footprint)
@@ -61,18 +62,18 @@ class Script:
     @classmethod
     def recorded(cls, description: Any, stdin: bytes, root: str, settings: Settings) -> "Script":
         """Take up a failure from what `recording` gave."""
-        for path, stamp in _stamps(description["sources"]).items():
-            if stamp != description["sources"][path]:
-                raise ReknitError(f"{shown(path)} has changed since that failure; run it again")
-        target, arguments, is_module, cwd = description["job"]
+        surroundings.require_unchanged(description["sources"])
+        target, arguments, kind, cwd = description["job"]
         settings = settings._replace(
             python=settings.python or description["python"],
             editable=(*settings.editable, *description["editable"]),
             timeout=settings.timeout or description["timeout"],
         )
-        job = Job(target, tuple(arguments), is_module, cwd, settings)
+        job = Job(target, tuple(arguments), kind, cwd, settings)
         program = Program(job, Project(root, settings.editable), description["seed"], stdin)
-        return cls(program, description["findings"], Ending(*description["ending"]))
+        script = cls(program, description["findings"], Ending(*description["ending"]))
+        script._lacks_input = description["is_cut"]
+        return script
 
     def close(self) -> None:
         if self._session:
@@ -80,28 +81,34 @@ class Script:
             self._session = None
 
     def recording(self, masker: Masker) -> tuple[object, bytes]:
-        if not self.failure or not self.failure.frame or self._program.stdin.overflowed:
-            return None, b""
+        stdin = self._program.stdin.whole()
+        if not self.failure or not self.failure.frame:
+            return "it shows no place in the project's code", b""
+        # A stream that is open but untouched may be no input at all. Only a rerun could tell.
+        if stdin is None and (self._program.stdin.recorded or self._program.stdin.overflowed):
+            return "not all of its input could be recorded", b""
+        if masker.mask(shlex.join(self.job.args)) != shlex.join(self.job.args):
+            return "its arguments hold a secret, which Reknit does not record", b""
         description = {
             "job": self.job[:-1],
+            "is_cut": stdin is None,
             "python": self._program.launcher.executable,
             "editable": self.job.settings.editable,
             "timeout": self.job.settings.timeout,
             "seed": self._program.launcher.seed,
             "ending": self._ending,
-            "findings": masker.mask_all(self._findings),
-            "sources": _stamps(self.failure.runtime.loaded),
+            "findings": masker.mask_findings(self._findings),
+            "sources": surroundings.stamps(self.failure.runtime.loaded),
         }
-        return description, bytes(self._program.stdin.recorded)
+        return description, stdin or b""
 
     def reproduce(self, failure: Failure, face: Face) -> str | None:
         if self._program.stdin.overflowed:
             return f"its input was over the {MAX_RECORDED >> 20} MB that Reknit records"
         if self._footprint.asked_password:
             return "it asks for a password, which Reknit never records"
-        if (seconds := self._ending.seconds) > LONG_REPLAY_SECONDS:
-            if not face.ask(f"Each trial may take as long as the run, {seconds:.0f} s. Go on?"):
-                return f"it ran for {seconds:.0f} s, and so long a replay needs your yes"
+        if too_long := surroundings.too_long(self._ending.seconds, face):
+            return too_long
         face.emit(Working("replaying the failure in the sandbox"))
         try:
             self._replay, self._replayed = self._trial(UNCHANGED, (), 10)
@@ -112,10 +119,17 @@ class Script:
             return None
         if self._replay.obstacle:
             return self._replay.obstacle
-        effects = f" after the first run {self._effects()[0]}" if self._effects() else ""
+        effects = (
+            f" after the first run {self._effects()[0]}"
+            if self._effects()
+            else ", which hides home and the network"
+        )
         return f"the failure does not repeat in the sandbox{effects}"
 
-    def attempt(self, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
+    def bench(self, base: Patch) -> None:
+        return None
+
+    def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
         try:
             trial = self._trial(patch, watch, seconds)[0]
             if trial.failure or trial.output.startswith(self._replay.output):
@@ -139,6 +153,8 @@ class Script:
         return None
 
     def resume(self, trial: Trial, face: Face) -> Resumption:
+        if self._lacks_input:
+            return Resumption("held", "what was to come on its stdin was never recorded")
         sent = self._program.stdout.sent(self._replay.output)
         if sent is None or would_differ(sent, trial.output):
             return Resumption("held", "its output would not start with what is already sent")
@@ -183,7 +199,12 @@ class Script:
             launcher = self._program.launcher
             launcher.executable = self.failure.runtime.executable or launcher.executable
             enclosure = surroundings.enclosure(
-                self._program, self.failure.runtime, self._footprint, self._also_needed
+                self.job,
+                self._program.project,
+                launcher.environment,
+                self.failure.runtime,
+                self._footprint,
+                self._also_needed,
             )
             self._session = sandbox.best().open(enclosure)
         return self._session
@@ -272,14 +293,3 @@ def _state(failure: Failure | None) -> object:
         return failure and failure.status
     values = {name: value.text for name, value in failure.frame.variables.items()}
     return failure.error.type, failure.error.message, failure.frame.code, sorted(values.items())
-
-
-def _stamps(paths: Collection[str]) -> dict[str, str]:
-    stamps = {}
-    for path in paths:
-        try:
-            with open(path, "rb") as file:
-                stamps[path] = hashlib.file_digest(file, "sha256").hexdigest()
-        except OSError:
-            stamps[path] = ""
-    return stamps

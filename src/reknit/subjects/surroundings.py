@@ -1,16 +1,20 @@
 """The files around a run: what it read, what changed, and what its trials may see."""
 
+import contextlib
+import hashlib
 import os
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from reknit import files
 from reknit.folders import home, inside
 from reknit.languages.python.launcher import PROBE
-from reknit.project import FOREIGN_FOLDERS, is_shared
-from reknit.records.evidence import Error, Failure, Footprint, Runtime
-from reknit.seams import Enclosure
-from reknit.subjects.real_run import Program
+from reknit.project import FOREIGN_FOLDERS, Project, is_shared
+from reknit.records.evidence import Error, Failure, Footprint, Runtime, shown
+from reknit.records.job import Job, ReknitError
+from reknit.seams import Enclosure, Face
 
+LONG_REPLAY_SECONDS = 60
 MAX_INPUTS = 20
 MAX_INPUT_BYTES = 8 << 20
 MAX_SCANNED = 5000
@@ -46,7 +50,8 @@ def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) 
     for entry in _nearest_files(folder for folder in set(folders) if not is_shared(folder)):
         explained = entry.path.removesuffix("-wal").removesuffix("-shm") in known
         if not explained and not entry.name.endswith((*CODE, ".log")):
-            changed += [entry.path] * (entry.stat(follow_symlinks=False).st_mtime >= since)
+            with contextlib.suppress(OSError):
+                changed += [entry.path] * (entry.stat(follow_symlinks=False).st_mtime >= since)
     return list(dict.fromkeys(changed))[:MAX_MOUNTS]
 
 
@@ -69,10 +74,14 @@ def _nearest_files(folders: Iterable[str]) -> Iterator[os.DirEntry[str]]:
 
 
 def enclosure(
-    program: Program, runtime: Runtime, footprint: Footprint, also: Iterable[str]
+    job: Job,
+    project: Project,
+    environment: Mapping[str, str],
+    runtime: Runtime,
+    footprint: Footprint,
+    also: Iterable[str],
 ) -> Enclosure:
     """The interpreter, the project, and the files that the run read or was given."""
-    job, environment = program.job, program.launcher.environment
     words = [word.partition("=")[2] if word[:1] == "-" else word for word in job.words]
     named = [
         os.path.abspath(os.path.join(job.cwd, word)) for word in words if word and len(word) < 4000
@@ -80,14 +89,14 @@ def enclosure(
     tools = [folder for folder in os.get_exec_path(environment) if os.path.isabs(folder)]
     libraries = environment.get("LD_LIBRARY_PATH", "").split(os.pathsep)
     touched = [*named, *footprint.written, *footprint.read[-MAX_MOUNTS:]]
-    installed = [PROBE, program.launcher.executable, *runtime.homes, *runtime.search_path]
+    installed = [PROBE, runtime.executable, *runtime.homes, *runtime.search_path]
     # In a loose project such as home, the probe's list of what ran is all that can be shown.
     readable = [*installed, *tools, *filter(os.path.isabs, libraries), *runtime.loaded]
     readable += [path for path in footprint.read if os.path.isfile(path)][-MAX_MOUNTS:]
     folders = [job.cwd, home(), environment.get("TMPDIR", "/tmp"), *map(os.path.dirname, touched)]
     folders += filter(os.path.isdir, footprint.read[-MAX_MOUNTS:])
     writable = [
-        program.project.root,
+        project.root,
         job.cwd,
         *named,
         *footprint.written,
@@ -97,13 +106,13 @@ def enclosure(
     return Enclosure(
         cwd=job.cwd,
         environment=environment,
-        readable=_narrow(readable),
-        writable=_narrow(writable),
+        readable=narrow(readable),
+        writable=narrow(writable),
         empty=tuple(dict.fromkeys(filter(os.path.isdir, folders))),
     )
 
 
-def _narrow(paths: Iterable[str]) -> tuple[str, ...]:
+def narrow(paths: Iterable[str]) -> tuple[str, ...]:
     return tuple(path for path in dict.fromkeys(paths) if not is_shared(os.path.realpath(path)))
 
 
@@ -111,7 +120,9 @@ def hidden_place(error: Error, cwd: str) -> str | None:
     """A file or folder that a trial could not find, though it exists outside the sandbox."""
     for each in error.chain():
         if each.is_a("FileNotFoundError") and "filename" in each.details:
-            path = os.path.realpath(os.path.join(cwd, each.details["filename"]))
+            path = os.path.realpath(
+                os.path.join(cwd, each.details.get("path", each.details["filename"]))
+            )
             if os.path.exists(path):
                 return path
     return None
@@ -121,3 +132,20 @@ def is_private(path: str) -> bool:
     return any(
         inside(path, folder) for folder in (home(), "/home", "/root", "/run", "/dev", "/proc")
     )
+
+
+def too_long(seconds: float, face: Face) -> str | None:
+    question = f"Each trial may take as long as the run, {seconds:.0f} s. Go on?"
+    if seconds > LONG_REPLAY_SECONDS and not face.ask(question):
+        return f"it ran for {seconds:.0f} s, and so long a replay needs your yes"
+    return None
+
+
+def stamps(paths: Iterable[str]) -> dict[str, str]:
+    return {path: hashlib.sha256(files.read(path) or b"").hexdigest() for path in paths}
+
+
+def require_unchanged(recorded: Mapping[str, str]) -> None:
+    for path, stamp in stamps(recorded).items():
+        if stamp != recorded[path]:
+            raise ReknitError(f"{shown(path)} has changed since that failure; run it again")

@@ -24,7 +24,7 @@ def of(stdin: bytes, inputs: Mapping[str, str]) -> Iterator[Variant]:
     for seed in range(COUNT if texts else 0):
         varied = {name: _varied(text, random.Random(seed)) for name, text in texts.items()}
         name, text = next(iter(varied.items()))
-        description = f"{name.rpartition('/')[2]} as {text[:60]!r}{'...' * (len(text) > 60)}"
+        description = f"try {name.rpartition('/')[2]} as {text[:60]!r}{'...' * (len(text) > 60)}"
         files = {name: text.encode() for name, text in varied.items()}
         yield Variant(description, files.pop("stdin", stdin), files)
 

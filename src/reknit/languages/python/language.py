@@ -5,6 +5,7 @@ import io
 import re
 import tokenize
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reknit.case import Case
 from reknit.languages.python import hints, latent, masking, merge, parser, static, triage, units
@@ -12,6 +13,7 @@ from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import tree_of
 from reknit.proposers.rules import python as rules
 from reknit.records.repair import Reading
+from reknit.seams import Mutator
 
 
 class Python:
@@ -24,6 +26,11 @@ class Python:
     hints = staticmethod(hints.of)
     latent = staticmethod(latent.failures)
     merge = staticmethod(merge.merged)
+
+    def mutator(self, case: Case) -> Mutator:
+        from reknit.proposers.search import python  # only tests call for a search
+
+        return python.Mutator(case)
 
     def encoding(self, source: bytes) -> str:
         return tokenize.detect_encoding(io.BytesIO(source).readline)[0]
@@ -42,5 +49,11 @@ class Python:
         return bool(frame and re.search(r"\bprint\((?!.*\bfile=)", case.text(frame.path)))
 
     def readings(self, case: Case) -> Iterator[Reading]:
-        if case.failure.frame:
+        frame = case.failure.frame
+        if frame and case.failure.error.is_a("Finding"):
+            # A checker's words vary, so the rules get ours for the same line.
+            for foreseen in latent.failures(case):
+                if foreseen.frame and foreseen.frame.place == frame.place:
+                    yield from rules.readings(Scene(replace(case, failure=foreseen)))
+        elif frame:
             yield from rules.readings(Scene(case))

@@ -35,6 +35,25 @@ def interpreter(job: Job, project: Project) -> str:
     return found
 
 
+def describe(job: Job, project: Project) -> dict[str, object]:
+    """What the probe would say of the user's Python, for a failure in which none took part."""
+    import ast
+    import subprocess
+
+    code = "import sys; print(ascii([sys.executable, sys.version_info[:3], sys.path[1:], [sys.prefix, sys.base_prefix]]))"
+    answer = subprocess.run(
+        [interpreter(job, project), "-c", code], capture_output=True, text=True, check=True
+    )
+    executable, version, path, homes = ast.literal_eval(answer.stdout.splitlines()[-1])
+    return {
+        "executable": executable,
+        "version": version,
+        "search_path": [job.cwd, *path],
+        "homes": homes,
+        "loaded": [],
+    }
+
+
 def _on_path(*names: str) -> list[str]:
     return [os.path.join(folder, name) for folder in os.get_exec_path() for name in names]
 

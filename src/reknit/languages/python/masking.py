@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from reknit import diffs, spelling
 from reknit.case import Case
-from reknit.languages.python import accumulators
+from reknit.languages.python import accumulators, gaming
 from reknit.languages.python.tree import (
     FUNCTIONS,
     Function,
@@ -76,13 +76,16 @@ def how(case: Case, patch: Patch) -> str | None:
     for path in case.changed(patch):
         hunks = case.workspace.hunks(path, case.patch, patch)
         texts = case.text(path), patch.texts[path]
+        is_checked = case.failure.error.is_a("Finding")
+        if case.failure.tests and (found := next(gaming.in_text(*texts, is_checked), None)):
+            return found
         if case.failure.kind == "syntax":
             found = _rewording(*texts, hunks)
         elif _is_respelling(case.failure.error, *texts):
             found = None
         else:
             old, new = (tree_of(path, text, case.failure.runtime) for text in texts)
-            found = next(_objections(case.failure.error, old, new, hunks), None)
+            found = next(_objections(case, old, new, hunks), None)
         if found:
             return found
     return None
@@ -131,10 +134,14 @@ def _rewording(before: str, after: str, hunks: list[diffs.Hunk]) -> str | None:
     return None
 
 
-def _objections(error: Error, old: Tree, new: Tree, hunks: list[diffs.Hunk]) -> Iterator[str]:
+def _objections(case: Case, old: Tree, new: Tree, hunks: list[diffs.Hunk]) -> Iterator[str]:
+    error = case.failure.error
     inserted = {index + 1 for hunk in hunks if len(hunk.new) > len(hunk.old) for index in hunk.new}
     functions = [node for node in _side(new, old, []).nodes if isinstance(node, FUNCTIONS)]
-    added = [each for each in functions if each.lineno in inserted and not old.bindings(each.name)]
+    # Only the function that the code calls and lacks is free to have its own conditions and limits.
+    added = [
+        each for each in functions if each.lineno in inserted and f"'{each.name}'" in error.message
+    ]
     for function in added:
         if _is_stub(function):
             yield f"`{function.name}` is a stub that does no real work"
@@ -142,6 +149,11 @@ def _objections(error: Error, old: Tree, new: Tree, hunks: list[diffs.Hunk]) -> 
 
     def more(test: Callable[[ast.AST], object]) -> bool:
         return after.count(test) > before.count(test)
+
+    def more_in_place(test: Callable[[Tree, ast.AST], object]) -> bool:
+        return after.count(lambda node: test(new, node)) > before.count(
+            lambda node: test(old, node)
+        )
 
     if _handlers(after) - _handlers(before) and (
         more(_catches) or not error.is_a("NameError", "AttributeError")
@@ -153,6 +165,16 @@ def _objections(error: Error, old: Tree, new: Tree, hunks: list[diffs.Hunk]) -> 
         yield "it tells the code to overlook errors"
     if any(isinstance(node, ast.Try) for each in added for node in ast.walk(each)):
         yield "it catches errors"
+    if case.failure.tests:
+        yield from gaming.in_code(
+            case, before.nodes, [*after.nodes, *(node for each in added for node in ast.walk(each))]
+        )
+        if more(lambda node: method(node) in EXITS) or after.count(_rejects) < before.count(
+            _rejects
+        ):
+            yield "it exits early or removes a check"
+        if not error.is_a("Finding"):  # tests judge what the code does, and a checker does not
+            return
     if _checks(before, error) - _checks(after, error):
         yield "it weakens a check"
     is_endless = error.is_a("RecursionError")  # what that lacks is a condition and a return
@@ -164,15 +186,11 @@ def _objections(error: Error, old: Tree, new: Tree, hunks: list[diffs.Hunk]) -> 
         more(_gives_up) or after.count(_returns) > before.count(_returns) + _may_return(error)
     ):
         yield "it returns early"
-    if not is_endless and after.count(lambda node: _conditions(new, node)) > before.count(
-        lambda node: _conditions(old, node)
-    ):
+    if not is_endless and more_in_place(_conditions):
         yield "it skips the failing work under a condition"
-    if more(_clamps) or (error.is_a("ZeroDivisionError") and more(_is_number)):
+    if more_in_place(_clamps) or (error.is_a("ZeroDivisionError") and more(_is_number)):
         yield "it forces a value into range"
-    if after.count(lambda node: _invents(new, node)) > before.count(
-        lambda node: _invents(old, node)
-    ):
+    if more_in_place(_invents):
         yield "it makes up a value"
     if _data_constants(before) - _data_constants(after) and _data_constants(
         after
@@ -259,6 +277,10 @@ def _checks(side: Side, error: Error) -> Counter[object]:
     return found
 
 
+def _rejects(node: ast.AST) -> bool:
+    return isinstance(node, ast.Raise | ast.Assert)
+
+
 def _returns(node: ast.AST) -> bool:
     return isinstance(node, ast.Return)
 
@@ -288,11 +310,16 @@ def _conditions(tree: Tree, node: ast.AST) -> int:
     return 0
 
 
-def _clamps(node: ast.AST) -> bool:
+def _clamps(tree: Tree, node: ast.AST) -> bool:
+    holder = tree.parent(node)
     if isinstance(node, ast.Call) and method(node) in CLAMPS:
-        bounds_slice = any("len" in names(argument) for argument in node.args)
-        return not bounds_slice
-    return False
+        is_bound = isinstance(holder, ast.Slice | ast.Assign) or called(holder) == "range"
+        return not (is_bound and any(called(argument) == "len" for argument in node.args))
+    return (
+        isinstance(node, ast.BinOp)
+        and isinstance(node.op, ast.Mod)
+        and not isinstance(literal(node.left), str)
+    )
 
 
 def _is_number(node: ast.AST) -> bool:
@@ -337,7 +364,10 @@ def _dropped(error: Error, before: Side, after: Side) -> Iterator[str]:
         yield "it drops a value that the code used"
     # A wrong wrapper, as in `len(3)`, is no work; and one call may replace a chain that is gone.
     allowance = error.is_a("TypeError") or bool(re.search(r"'(de|en)code'", error.message))
-    if _operations(after) + allowance * 2 < _operations(before):
+    is_rearranged = before.count(lambda node: isinstance(node, ast.expr)) == after.count(
+        lambda node: isinstance(node, ast.expr)
+    )
+    if not is_rearranged and _operations(after) + allowance * 2 < _operations(before):
         yield "it drops the failing work"
 
 
@@ -382,7 +412,7 @@ def _operations(side: Side) -> int:
         if isinstance(node, ast.Call):
             return not isinstance(node.func, ast.Attribute) or _is_module(side.tree, node.func)
         if isinstance(node, ast.BinOp):
-            return literal(node.right) != 1  # one more or less is a bound, not work
+            return bool(literal(node.right) != 1)  # one more or less is a bound, not work
         return isinstance(node, ast.Compare | ast.Subscript)
 
     return side.count(operations)

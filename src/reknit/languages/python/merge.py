@@ -22,6 +22,8 @@ def merged(case: Case, unit: Unit, code: str) -> str:
         for part in (lines[: unit.first - 1], lines[unit.first - 1 : unit.last], lines[unit.last :])
     )
     code = textwrap.dedent(code).strip("\n") + "\n"
+    if unit.first == unit.last and old.rstrip().endswith(":") and not code.rstrip().endswith(":"):
+        code = code.rstrip() + ":\n"  # asked for one line, a model often stops short of its colon
     if case.failure.kind == "syntax" or (unit.first == unit.last and code.count("\n") == 1):
         return head + _relaid(old, code, physical=True) + tail
     if parser.problem(code, runtime) and not _parses_inside(code, case):

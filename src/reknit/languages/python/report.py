@@ -5,6 +5,7 @@ import linecache
 import os
 import re
 import signal
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,13 +16,18 @@ from reknit.records.job import Ending
 Findings = dict[str, Any]
 
 
-def parse(report: bytes) -> Findings:
-    findings: Findings = {"ran": []}
+def entries(report: bytes) -> Iterator[tuple[str, Any]]:
     for line in report.splitlines():
         try:
             kind, content = ast.literal_eval(line.decode())
         except (SyntaxError, ValueError, TypeError):  # the run was killed as it wrote
             continue
+        yield kind, content
+
+
+def parse(report: bytes) -> Findings:
+    findings: Findings = {"ran": []}
+    for kind, content in entries(report):
         findings[kind] = [*findings["ran"], content] if kind == "ran" else content
     return findings
 
@@ -36,7 +42,7 @@ def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> F
     runtime = Runtime(**_frozen(findings.get("runtime", {})))
     loaded = dict.fromkeys(os.path.realpath(os.path.join(cwd, path)) for path in runtime.loaded)
     own = [path for path in loaded if project.owns(path) and not path.endswith((".so", ".pyc"))]
-    runtime = replace(runtime, loaded=tuple(own))
+    runtime = replace(runtime, loaded=tuple(own), modules=tuple(map(tuple, runtime.modules)))  # type: ignore[arg-type]
     error = _error(findings["error"], project, cwd) if "error" in findings else None
 
     if ending.timed_out and (not error or error.type == "Timeout"):
@@ -47,8 +53,12 @@ def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> F
         return Failure("signal", status, Error("Interrupted", ""), runtime)
     if not error:
         if status < 0:
-            return Failure("signal", status, Error("Killed", signal.strsignal(-status) or ""))
-        return Failure("exit", status, Error("SystemExit", str(status))) if status else None
+            return Failure(
+                "signal", status, Error("Killed", signal.strsignal(-status) or ""), runtime
+            )
+        return (
+            Failure("exit", status, Error("SystemExit", str(status)), runtime) if status else None
+        )
     if error.is_a("SystemExit"):
         if not status:
             return None

@@ -1,6 +1,7 @@
 """A parsed file: finding things in it, and edits that keep its formatting."""
 
 import ast
+import bisect
 import functools
 import itertools
 import re
@@ -59,7 +60,7 @@ def parameters(function: Function | ast.Lambda) -> list[str]:
     return [each.arg for each in find(function.args, ast.arg)]
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=128)
 def tree_of(path: str, text: str, runtime: Runtime) -> "Tree":
     return Tree(path, text, parser.parse(text, runtime))
 
@@ -99,16 +100,18 @@ class Tree:
 
     def statement_at(self, line: int) -> ast.stmt | None:
         """The outermost statement that starts on the line, else the innermost that holds it."""
-        holding = [
-            node
-            for top in self.root.body
-            if first_line(top) <= line <= (top.end_lineno or 0)
-            for node in find(top, ast.stmt)
-            if first_line(node) <= line <= (node.end_lineno or 0)
-        ]
-        return next(
-            (node for node in holding if node.lineno == line), holding[-1] if holding else None
-        )
+        found: ast.stmt | None = None
+        holder: ast.AST = self.root
+        while not (found and found.lineno == line):
+            inside = (
+                each
+                for each in _statements_in(holder)
+                if first_line(each) <= line <= (each.end_lineno or 0)
+            )
+            if not (inner := next(inside, None)):
+                break
+            found = holder = inner
+        return found
 
     def loops(self, node: ast.AST) -> list[ast.For | ast.AsyncFor | ast.While]:
         """The loops around a node within its function, innermost first."""
@@ -174,6 +177,9 @@ class Tree:
         return self._starts[min(line, len(self._starts)) - 1] + len(
             text.encode()[:column].decode(errors="ignore")
         )
+
+    def line_at(self, offset: int) -> int:
+        return bisect.bisect_right(self._starts, offset)
 
     def span(self, node: Any) -> tuple[int, int]:
         return self.offset(*position(node)), self.offset(node.end_lineno, node.end_col_offset)
@@ -241,8 +247,17 @@ class Tree:
         return self.after(top[-1], code) if top else self.before(body[0], code)
 
 
+def _statements_in(node: ast.AST) -> Iterator[ast.stmt]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.stmt):
+            yield child
+        elif isinstance(child, ast.ExceptHandler | ast.match_case):
+            yield from child.body
+
+
 def first_line(statement: ast.stmt) -> int:
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+    decorators: list[ast.expr] = getattr(statement, "decorator_list", [])
+    return (decorators[0] if decorators else statement).lineno
 
 
 def bound_name(node: ast.AST) -> str | None:

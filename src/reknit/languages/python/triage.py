@@ -1,6 +1,7 @@
 """Is the failure a fault of the code? If not, what the user should do instead."""
 
 import ast
+import glob
 import os
 import re
 import shlex
@@ -24,6 +25,16 @@ def advice(case: Case) -> str | None:
     if failure.kind == "signal" or error.is_a("KeyboardInterrupt"):
         killed = error.type == "Killed"
         return f"the program was killed ({error.message})" if killed else "the run was interrupted"
+    if failure.kind == "exit" and failure.tests:
+        if failure.status in (126, 127):
+            return (
+                f"the test command cannot be run ({error.message}); install it, or put it on PATH"
+            )
+        if failure.status == 5:
+            return "no tests ran; check the command's paths and filters"
+        return (
+            f"the command fails ({error.message}), but it names no failing test or line of source"
+        )
     if failure.kind == "exit":
         return f"the program chose to exit with status {failure.status}; see its own message"
     if failure.kind == "syntax":
@@ -33,7 +44,8 @@ def advice(case: Case) -> str | None:
     scene = Scene(case) if failure.frame else None
     if scene and not scene.is_parsed:
         scene = None
-    if scene and (rejected := _rejected(scene)):
+    # Under test, the input is the test's own, and to reject it is as much a fault as a wrong answer.
+    if scene and not failure.tests and (rejected := _rejected(scene)):
         return rejected
     if hidden := _hidden_module(case):
         return hidden
@@ -42,6 +54,8 @@ def advice(case: Case) -> str | None:
             return outside
         if each.is_a(*PLAIN_FAULTS):  # a slip inside a handler is a fault, whatever it handled
             break
+    if failure.tests:
+        return _unset(scene) if scene else None
     if not failure.frame:
         return "the failure is outside the project's own code"
     return (_unset(scene) or _usage(scene) or data_faults.advice(scene)) if scene else None
@@ -156,9 +170,10 @@ def _system_error(case: Case, error: Error) -> str:
     if any(frame.module == "subprocess" for frame in error.frames):
         return f"install the program {name}, or put it on PATH"
     folder, base = os.path.split(name)
-    if not os.path.isdir(folder or "."):
-        return f"the folder {folder} does not exist; create it, or give another path"
-    close = spelling.near(base, os.listdir(folder or ".")[:5000], 0.7)
+    real_folder = os.path.dirname(error.details.get("path", name)) or "."
+    if not os.path.isdir(real_folder):
+        return f"the folder {folder or real_folder} does not exist; create it, or give another path"
+    close = spelling.near(base, glob.glob("*", root_dir=real_folder)[:5000], 0.7)
     hint = f" (there is {os.path.join(folder, close[0][0])})" if close else ""
     return f"the file {name} does not exist{hint}; create it, or give another path"
 

@@ -10,19 +10,35 @@ from reknit import diffs, spelling
 from reknit.case import Case
 from reknit.languages.python import flow, lexer
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import FUNCTIONS, Tree, called, find, first_line, position
+from reknit.languages.python.tree import (
+    FUNCTIONS,
+    Tree,
+    called,
+    find,
+    first_line,
+    position,
+    tree_of,
+)
 from reknit.records.repair import Unit
 
 MAX_LINES = 45
 MAX_UNITS = 4
+MAX_SUSPECTS = 8
 AROUND_SYNTAX = 4
 
 
 def of(case: Case) -> list[Unit]:
-    if not case.failure.frame:
-        return []
-    scene = Scene(case)
-    found = _parsed(scene) if scene.is_parsed else _unparsed(scene)
+    found: list[Unit] = []
+    if case.failure.frame:
+        scene = Scene(case)
+        found += _parsed(scene) if scene.is_parsed else _unparsed(scene)
+    ranked = []
+    for path, line in case.suspects[:MAX_SUSPECTS]:
+        tree = tree_of(path, case.text(path), case.failure.runtime)
+        if statement := tree.statement_at(line):
+            ranked.append(replace(_around(tree, statement), suspects=(line,)))
+    # The stack of a wrong answer shows only the test.
+    found = ranked + found if case.failure.error.is_a("AssertionError") else found + ranked
     units: dict[Unit, tuple[int, ...]] = {}
     for unit in (each for each in found if case.may_edit(each.path)):
         place = replace(unit, suspects=())

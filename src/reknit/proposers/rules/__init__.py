@@ -17,7 +17,9 @@ class Rules:
                 and len(patches) < MAX_READINGS
             ):
                 patch = case.patch.then(
-                    spliced(case, reading), Change(reading.reason, "rule"), reading.support
+                    spliced(case, reading),
+                    Change(reading.reason, "rule"),
+                    reading.support + case.corroboration,
                 )
                 patches.setdefault(patch.key, patch)
         yield list(patches.values())

@@ -15,8 +15,19 @@ MAX_BYTES = 30 << 20
 TEXTS = (".py", ".pyi", ".md", ".rst", ".txt")
 SUCCESSION = re.compile(
     r"(?i)former|previous|renam|replac|instead|deprecat|supersed|successor|was (called|named|known)"
-    r"|used to be|old name|is now|are now|became|takes? over|->|→"
+    r"|used to be|called \S+ (before|until|in)|(until|before) (version |v)?\d|"
+    r"old name|is now|are now|became|takes? over|->|→"
 )
+
+
+def is_ours(scene: Scene) -> bool:
+    """Whether the object that lacks the name is a module or a class of the project's."""
+    owner = scene.error.owner
+    if owner and owner.type == "module":
+        return bool(owner.defined and scene.case.workspace.project.owns(owner.defined[0]))
+    return any(
+        owner and isinstance(tree.definition(owner.type), ast.ClassDef) for tree in scene.files
+    )
 
 
 def library_file(scene: Scene) -> str | None:

@@ -107,6 +107,17 @@ def _missing(scene: Scene, call: ast.Call) -> Iterator[Reading]:
     if not scene.matching("missing 1 required positional") or call.keywords:
         return
     given = [file.source(each) for each in call.args]
+    # Where the other calls all end in the same variable, this one forgot it.
+    others = [
+        each
+        for each in find(file.body_of(call), ast.Call)
+        if dotted(each.func) == dotted(call.func)
+    ]
+    endings = {dotted(each.args[-1]) for each in others if len(each.args) == len(given) + 1}
+    if len(endings) == 1 and (usual := endings.pop()) in scene.variables and usual not in given:
+        yield Reading(
+            f"the other calls also pass `{usual}`", 0.9, (_members.appended(file, call, usual),)
+        )
     # Each place for the new argument, by how well the others then match their parameters' names.
     places = range(min(len(given) + 1, len(order)))
     matched = {at: sum(map(_is_named, given, order[:at] + order[at + 1 :])) for at in places}

@@ -20,6 +20,10 @@ def read(scene: Scene) -> Iterator[Reading]:
             continue
         name = file.source(node.value)
         reason = f"the last index of `{name}` is one less than its length"
+        if sequence.size == 12 and "month" in file.source(node.slice).lower():
+            yield Reading(
+                "months count from 1, and an index from 0", 0.8, file.wrap(node.slice, "", " - 1")
+            )
         for tree, made, _ in flow.origins(scene, node.slice):
             if called(made) == "len" and not tree.loops(node):
                 yield Reading(reason, 0.75, tree.wrap(made, "", " - 1"))

@@ -5,39 +5,43 @@ from collections.abc import Iterator
 
 from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import called, method
+from reknit.languages.python.tree import Tree, called, find, method
 from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError")
+SCHEDULERS = ("run", "gather", "create_task", "ensure_future", "wait_for", "run_until_complete")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
     if "coroutine" not in scene.message:
         return
-    for node in _values.operands(scene):
-        for file, call, _ in (
-            flow.trail(scene, node) if _values.kind(scene, node) in ("", "coroutine") else ()
-        ):
-            functions = flow.functions_named(scene, method(call))
-            is_async = any(isinstance(each, ast.AsyncFunctionDef) for _, each in functions)
-            holder = file.parent(call)
-            if (
-                not isinstance(call, ast.Call)
-                or isinstance(holder, ast.Await)
-                or (functions and not is_async)
-            ):
-                continue
-            reason, support = (
-                f"`{called(call)}` is a coroutine that is never awaited",
-                0.9 if is_async else 0.6,
-            )
-            if isinstance(file.function(call), ast.AsyncFunctionDef):
-                is_inner = isinstance(holder, ast.Subscript | ast.Attribute)
-                yield Reading(
-                    reason,
-                    support,
-                    file.wrap(call, "(await ") if is_inner else file.wrap(call, "await ", ""),
-                )
-            elif file.bindings("asyncio"):
-                yield Reading(reason, support - 0.2, file.wrap(call, "asyncio.run("))
+    # Wherever the coroutine travelled, it began at a call of one of the project's `async def`s.
+    for file in scene.files:
+        for call in find(file.root, ast.Call):
+            functions = [each for _, each in flow.functions_named(scene, method(call))]
+            if functions and all(isinstance(each, ast.AsyncFunctionDef) for each in functions):
+                yield from _awaited(file, call, 0.8)
+    for node in _values.of_kind(scene, "coroutine"):
+        for file, made, _ in flow.trail(scene, node):
+            if isinstance(made, ast.Call):
+                yield from _awaited(file, made, 0.95)
+
+
+def _awaited(file: Tree, call: ast.Call, support: float) -> Iterator[Reading]:
+    holder = file.parent(call)
+    is_scheduled = method(holder) in SCHEDULERS or (
+        isinstance(holder, ast.ListComp | ast.GeneratorExp | ast.List) and support < 0.9
+    )
+    if isinstance(holder, ast.Await | ast.AsyncFor | ast.withitem) or is_scheduled:
+        return
+    reason = f"`{called(call)}` is a coroutine that is never awaited"
+    if isinstance(file.function(call), ast.AsyncFunctionDef):
+        is_inner = isinstance(holder, ast.Subscript | ast.Attribute)
+        yield Reading(
+            reason,
+            support,
+            file.wrap(call, "(await ") if is_inner else file.wrap(call, "await ", ""),
+        )
+    elif file.bindings("asyncio"):
+        yield Reading(reason, support - 0.2, file.wrap(call, "asyncio.run("))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import called, dotted
+from reknit.languages.python.tree import called, dotted, find
 from reknit.proposers.rules.python import _members, _values
 from reknit.records.repair import Reading
 
@@ -36,6 +36,30 @@ def read(scene: Scene) -> Iterator[Reading]:
             continue
         value = scene.value(node)
         if value and not _members.accepts(value, ast.Call(node, [], [])):
+            continue
+        # However it got here, the value is a method that the code names and does not call.
+        named = value.text.removeprefix("<function ").removesuffix(">") if value else ""
+        bare = [
+            (tree, each)
+            for tree in scene.files
+            for each in find(tree.root, ast.Attribute)
+            if each.attr == named
+        ]
+        bare = [
+            (tree, each)
+            for tree, each in bare
+            if not _members.call_of(tree, each) and not isinstance(tree.parent(each), ast.keyword)
+        ]
+        if (
+            len(bare) == 1
+            and isinstance(node, ast.Name)
+            and not any(_members.call_of(file, each) for each in file.reads(node.id, node))
+        ):
+            yield Reading(
+                f"`{bare[0][0].source(bare[0][1])}` is never called",
+                0.85,
+                bare[0][0].wrap(bare[0][1], "", "()"),
+            )
             continue
         for tree, made, _ in flow.origins(scene, node):
             if dotted(made) and (

@@ -32,7 +32,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             likeness,
             _drift.renamed(scene, other),
         )
-    if _drift.library_file(scene) or (owner.module == "builtins" and owner.type != "module"):
+    if not _drift.is_ours(scene):
         return
     # In the project's own class, a member that nothing reads may be the other half of a rename.
     read_names = {
@@ -52,7 +52,13 @@ def read(scene: Scene) -> Iterator[Reading]:
         for each in members
         if each in catalog and each not in read_names and catalog[each].callable == bool(call)
     ]
-    related = [each for each in idle if set(spelling.words(each)) & set(spelling.words(name))]
+    # A word that several members share, such as a common prefix, points at none of them.
+    senses = {each: spelling.senses(f"{each} {catalog[each].doc}") for each in catalog}
+    telling = {
+        word for word in spelling.senses(name) if sum(word in each for each in senses.values()) == 1
+    }
+    shared = spelling.senses(name) if not any(telling & senses[each] for each in idle) else telling
+    related = [each for each in idle if shared & senses[each]]
     for other in idle:
         support = 0.6 if other in related else 0.5 if len(idle) == 1 else 0.3
         yield Reading(

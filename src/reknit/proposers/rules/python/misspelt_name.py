@@ -13,7 +13,6 @@ from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)
-KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -81,9 +80,7 @@ def _by_name(name: str, other: str) -> tuple[float, str]:
         # Of `net_total`, the word that sets it apart from other totals is `net`.
         return 0.55 if ours[0] == theirs[0] else 0.45, f"`{other}` is nearly its name"
     is_affix = any(b.startswith(a) or b.endswith(a) for a, b in ((name, other), (other, name)))
-    is_next_key = len(name + other) == 2 and any(
-        (a + b).lower() in row for a, b in ((name, other), (other, name)) for row in KEY_ROWS
-    )
+    is_next_key = len(name + other) == 2 and spelling.are_neighbours(name, other)
     support = 0.4 if is_affix or is_next_key else 0.3 if set(ours) & set(theirs) else 0.15
     return max(likeness, support), f"`{other}` could stand there"
 

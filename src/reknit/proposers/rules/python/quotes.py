@@ -57,6 +57,16 @@ def read(scene: Scene) -> Iterator[Reading]:
         )
         yield from rewritten("a `{` in the f-string was never closed", 0.7, closed)
 
+    for quote, other in OTHER.items():
+        if (
+            line.count(quote) in (4, 6)
+            and other not in line
+            and re.search(rf"\w{quote}\w| {quote}\w+{quote}", line)
+        ):
+            first, last = line.index(quote), line.rindex(quote)
+            outer = line[:first] + other + line[first + 1 : last] + other + line[last + 1 :]
+            yield from rewritten("the string holds its own kind of quote", 0.7, outer)
+
     apostrophes = re.sub(r"(?<=\w)'(?=(?:s|t|re|ll|ve|d|m)\b)", r"\\'", line)
     if escaped := list(rewritten("an apostrophe ended the string early", 0.85, apostrophes)):
         yield from escaped

@@ -14,9 +14,9 @@ ERRORS = ("Exception",)
 UNKNOWN = r"unexpected keyword argument '(\w+)'|'(\w+)' is an invalid keyword"
 # The old word, and then the new one, as a library's message gives them.
 REPLACED = (
-    r"(?is)[`'\"](\w+)[`'\"].{0,80}?(?:remov|renam|deprecat|no longer|replac)"
-    r".{0,60}?(?:use|to|by|with) +[`'\"]+(\w+)",
-    r"(?s)Invalid \w+: '?(\w+)'?\..*Did you mean '?(\w+)'?\?",
+    r"(?is)[`'\"]({old})[`'\"].{{0,80}}?(?:remov|renam|deprecat|no longer|replac)"
+    r".{{0,60}}?(?:use|to|by|with) +[`'\"]+(\w+)",
+    r"(?s)Invalid \w+: '?({old})'?\..*Did you mean '?(\w+)'?\?",
 )
 BUILT_IN = {
     "print": ("sep", "end", "file", "flush"),
@@ -26,18 +26,16 @@ BUILT_IN = {
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    for hint in filter(None, map(scene.matching, REPLACED)):
-        old, new = hint.groups()
-        reason = f"the library says to use `{new}` for `{old}`"
-        for keyword in (each for each in scene.within(ast.keyword) if each.arg == old):
-            yield Reading(reason, 0.95, _everywhere(scene, keyword, new))
-        for option in scene.within(ast.Constant):
-            if isinstance(option.value, str) and re.fullmatch(rf"\d*{old}", option.value):
-                yield Reading(
-                    reason,
-                    0.9,
-                    (scene.file.replace(option, scene.file.source(option).replace(old, new)),),
-                )
+    for node in scene.within((ast.keyword, ast.Constant)):
+        word = node.arg if isinstance(node, ast.keyword) else literal(node)
+        if not isinstance(word, str) or not (old := word.lstrip("0123456789")).isidentifier():
+            continue
+        for hint in filter(None, (scene.matching(each.format(old=old)) for each in REPLACED)):
+            if isinstance(node, ast.keyword):
+                edits = _everywhere(scene, node, hint[2])
+            else:
+                edits = (scene.file.replace(node, scene.file.source(node).replace(old, hint[2])),)
+            yield Reading(f"the library says to use `{hint[2]}` for `{old}`", 0.95, edits)
     unknown = scene.matching(UNKNOWN)
     for keyword in scene.within(ast.keyword) if unknown else ():
         call = scene.file.parent(keyword)

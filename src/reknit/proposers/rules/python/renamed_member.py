@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python.scene import Scene
+from reknit.languages.python.tree import find
 from reknit.proposers.rules.python import _drift, _members
 from reknit.records.repair import Reading
 
 ERRORS = ("AttributeError", "ImportError")
+FILLERS = {"content", "contents", "data", "of", "the", "all"}
 HINT = (
     r"(?i)(?:use|using|renamed to|replaced (?:by|with)|is now)"
     r"(?: the)?(?: builtin)?(?: call)? +[`'\"]*([\w.]+\w)"
@@ -41,8 +43,18 @@ def read(scene: Scene) -> Iterator[Reading]:
             0.9,
             _drift.renamed(scene, new),
         )
-    if successors or not _drift.library_file(scene):
+    if successors or _drift.is_ours(scene) or not catalog:
         return
+
+    # A method that is now a function of the library, which the trial will show.
+    package = scene.error.owner.module.partition(".")[0] if scene.error.owner else ""
+    for alias in (each for each in find(scene.file.root, ast.alias) if each.name == package):
+        if call and use:
+            arguments = ", ".join(map(scene.file.source, (use.value, *call.args, *call.keywords)))
+            text = f"{alias.asname or package}.{name}({arguments})"
+            yield Reading(
+                f"`{name}` is now a function of `{package}`", 0.6, (scene.file.replace(call, text),)
+            )
 
     # No word of it. So match the name's words with each member's name and summary.
     wanted = spelling.senses(name)
@@ -55,7 +67,11 @@ def read(scene: Scene) -> Iterator[Reading]:
             is_reworded = len(wanted) > 1 and (
                 wanted == theirs or wanted - {"get"} == theirs - {"get"}
             )
-            is_extended = len(wanted) > 1 and wanted < theirs
+            # `read_file` and `read_whole_file` do one thing; `add_row` and `add_row_style` do not.
+            same_object = spelling.words(name)[-1] == spelling.words(new)[-1]
+            is_extended = (
+                len(wanted) > 1 and wanted < theirs and (same_object or theirs - wanted <= FILLERS)
+            )
             is_described = len(wanted) > 1 and wanted & theirs and wanted <= theirs | summary
             support = 0.75 if is_reworded else 0.55 if is_extended else 0.4 if is_described else 0
             if support:

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, method
 from reknit.proposers.rules.python import _members, _values
@@ -20,7 +21,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         for call in at.suspects(ast.Call) if at else ():
             assert at
             for one, other in itertools.combinations(range(len(call.args)), 2):
-                if why := _crossed(at, call, one, other):
+                if why := _crossed(at, call, one, other) or _mistyped(scene, at, call, one, other):
                     first, second = call.args[one], call.args[other]
                     edits = (
                         at.file.replace(first, at.file.source(second)),
@@ -62,3 +63,29 @@ def _crossed(scene: Scene, call: ast.Call, one: int, other: int) -> str | None:
         ):
             return f"it takes `{order[one]}`, then `{order[other]}`"
     return None
+
+
+def _mistyped(inner: Scene, outer: Scene, call: ast.Call, one: int, other: int) -> str | None:
+    """Whether the function that failed uses each parameter as only the other's value allows."""
+    function = inner.file.function(inner.statement)
+    if not function or outer is not inner.caller or method(call) != function.name:
+        return None
+    order = flow.own_parameters(inner.file, function)
+    if other >= len(order):
+        return None
+    names = order[one], order[other]
+
+    def fit(values: tuple[str, str]) -> bool:
+        pairs = zip(names, values, strict=True)
+        uses = [
+            (use, inner.variables.get(value))
+            for name, value in pairs
+            for use in inner.file.reads(name, inner.statement)
+        ]
+        return all(_values.fits(inner.file, *each) for each in uses)
+
+    is_numeral = any(
+        (_values.text_of(inner.variables.get(name)) or "").strip().isdigit() for name in names
+    )
+    is_crossed = not is_numeral and not fit(names) and fit((names[1], names[0]))
+    return f"`{names[0]}` and `{names[1]}` have each other's type" if is_crossed else None

@@ -1,0 +1,1 @@
+"""The probe's part in a test command."""

@@ -1,0 +1,178 @@
+"""A warm interpreter in the sandbox, with the tests collected. Each request runs in forks of it."""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import resource
+import socket
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from typing import Any, Optional
+
+from . import forks, inputs
+from .recorder import Recorder
+from .swap import Program
+
+Run = Callable[[str, Optional[str]], bool]
+
+SLOWDOWN = 8  # how much longer than before a test may take with a candidate
+SLACK_SECONDS = 0.015
+EXTRA_MEMORY = 1 << 30
+COVERED_TEST_SECONDS = 2
+ENDLESS_TEST_SECONDS = 0.02  # what a test that never ends is expected to take, once it does
+
+_clock = time.perf_counter
+
+
+def serve(recorder: Recorder, tests: list[str], run: Run) -> None:
+    """Never returns, unless this runner has none of the tests in question."""
+    orders = recorder.orders
+    if not set(orders["wanted"]) & set(tests):
+        return
+    # Modules that only a test's body imports must be there to be swapped into.
+    for name in orders["modules"]:
+        try:
+            __import__(name)
+        except Exception:
+            continue
+    silence = os.open(os.devnull, os.O_WRONLY)
+    for descriptor in (1, 2):
+        os.dup2(silence, descriptor)
+    warnings.filterwarnings("ignore", "This process .* is multi-threaded")
+    warnings.simplefilter("ignore", SyntaxWarning)
+    worker = Worker(Program(orders["root"]), run, orders)
+    gc.freeze()  # else a collection in a fork would copy every page
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(orders["socket"])
+        stream = connection.makefile("rw")
+        print(json.dumps(tests), file=stream, flush=True)
+        for line in stream:
+            action, arguments = json.loads(line)
+            print(json.dumps(getattr(worker, action)(*arguments)), file=stream, flush=True)
+    os._exit(0)
+
+
+class Worker:
+    def __init__(self, program: Program, run: Run, orders: dict[str, Any]) -> None:
+        self.program, self.orders, self._run = program, orders, run
+        self.seconds: dict[str, float] = {}
+        with open("/proc/self/statm") as usage:
+            self.memory = int(usage.read().split()[5]) * resource.getpagesize() + EXTRA_MEMORY
+
+    def passes(self, test: str, following: str | None = None) -> bool:
+        try:
+            return self._run(test, following)
+        except BaseException:
+            return False
+
+    def learn(self, seconds: dict[str, float]) -> None:
+        self.seconds.update(seconds)
+
+    def cover(self, tests: list[str], seconds: float) -> list[Any]:
+        """Each test's outcome, duration and lines, for as many as there is time for."""
+
+        def work() -> Iterator[Any]:
+            os.environ.pop("COVERAGE_CORE", None)
+            sys.path.append(self.orders["tools"])
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                import coverage
+
+                include = [os.path.join(self.orders["root"], "*")]
+                tracer = coverage.Coverage(
+                    None, config_file=False, include=include, omit=["*-packages/*"]
+                )
+                tracer.set_option("run:core", "ctrace")  # `sysmon` reports a line only once
+                tracer.start()
+            # Saving each test's lines to coverage's database would take longer than most tests.
+            traced: Any = vars(tracer)["_collector"].data
+            deadline = _clock() + seconds
+            for test, following in zip(tests, [*tests[1:], None]):
+                started = _clock()
+                forks.limit(
+                    COVERED_TEST_SECONDS + SLOWDOWN * self.seconds.get(test, 0), fatal=False
+                )
+                passed = self.passes(test, following)
+                took = _clock() - started if forks.limit(0) else ENDLESS_TEST_SECONDS
+                yield (
+                    test,
+                    passed,
+                    took,
+                    {path: list(lines) for path, lines in list(traced.items()) if lines},
+                )
+                for lines in list(traced.values()):
+                    lines.clear()
+                if _clock() > deadline:
+                    return
+
+        return forks.collect(work, 2 * seconds + 60)
+
+    def screen(self, candidates: list[tuple[list[Any], list[str], list[str], int]]) -> list[Any]:
+        return [self._screen(*each) for each in candidates]
+
+    def _screen(
+        self, swaps: list[Any], failing: list[str], guards: list[str], patience: int
+    ) -> Any:
+        """The failing tests that pass with a candidate, and the first guard that it breaks.
+
+        It is given up if none of the first `patience` failing tests passes.
+        """
+        tests = failing + guards
+        allowed = [SLACK_SECONDS + SLOWDOWN * self.seconds.get(test, 1) for test in tests]
+
+        def work() -> Iterator[bool]:
+            self._enter(swaps)
+            fixed = 0
+            for index, test in enumerate(tests):
+                # The first test in a fork also pays for fixtures and for the pages that it touches.
+                forks.limit(allowed[index] + (not index) * self.seconds.get("", 0))
+                passed = self.passes(test, tests[index + 1] if tests[index + 1 :] else None)
+                yield passed
+                fixed += passed
+                if (not fixed and index + 1 >= min(patience, len(failing)) > 0) or (
+                    index >= len(failing) and not passed
+                ):
+                    return
+
+        results = forks.collect(work, 2 + 2 * sum(allowed))
+        fixed = [test for test, passed in zip(failing, results) if passed]
+        kept = results[len(failing) :].count(True)
+        return fixed, guards[kept] if kept < len(guards) and (fixed or not failing) else None
+
+    def compare(
+        self, candidates: list[list[Any]], tests: list[str], passing: list[str]
+    ) -> list[Any]:
+        """The calls that the tests make and others like them; then each candidate's results."""
+        places = [(path, line) for swaps in candidates for path, line, *_ in swaps]
+        targets = {self.program.codes[place] for place in places if place in self.program.codes}
+
+        def results(swaps: list[Any], calls: list[inputs.Call]) -> Iterator[str]:
+            self._enter(swaps)
+            return inputs.results(calls)
+
+        def work() -> Iterator[Any]:
+            seen = inputs.Seen(self.program, targets, self.orders["sources"])
+            for test in tests:
+                forks.limit(1 + SLOWDOWN * self.seconds.get(test, 0), fatal=False)
+                with seen.watching(test in passing):
+                    self.passes(test)
+            forks.limit(0)
+            calls = seen.calls + seen.derived()
+            yield [(call.describe(), call.is_settled) for call in calls]
+            for swaps in candidates:
+                yield forks.collect(lambda: results(swaps, calls), 5)  # noqa: B023
+
+        return forks.collect(work, 30 + 5 * len(candidates))
+
+    def _enter(self, swaps: list[Any]) -> None:
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        resource.setrlimit(
+            resource.RLIMIT_DATA, (min(self.memory, hard) if hard > 0 else self.memory, hard)
+        )
+        forks.limit(1)
+        for swap in swaps:
+            self.program.swap(*swap)

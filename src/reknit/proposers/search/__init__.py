@@ -1,0 +1,186 @@
+"""Search small edits at the likeliest places, where there are tests to judge them."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from reknit.case import Case
+from reknit.proposers.rules import spliced
+from reknit.proposers.search import history, locate
+from reknit.proposers.search.weigh import weighed
+from reknit.records.events import Searched, Working
+from reknit.records.evidence import shown
+from reknit.records.repair import SURE, Change, Patch, Reading, Screening
+from reknit.seams import Bench, BenchError, Face, Line, Subject
+
+# Each wave is a band of the ranking and a tier of edits: common slips at many places come before
+# rare ones at few.
+BANDS = (slice(0, 25), slice(25, 80), slice(80, 400))
+WAVES = ((0, 0), (0, 1), (1, 0), (0, 2), (1, 1), (2, 0), (1, 2), (2, 1))
+SHARE = 0.6  # of the time that is left, so that a model still gets some
+STEP = 200
+MAX_PARTIAL = 24
+MAX_EXTENDED = 3
+COMBINED = 0.1  # the support that a second edit costs
+COLD_CANDIDATES = 60
+
+
+class Search:
+    def __init__(self, subject: Subject, face: Face) -> None:
+        self._subject, self._face = subject, face
+
+    def propose(self, case: Case) -> Iterator[Sequence[Patch]]:
+        if (
+            not case.failure.tests
+            or case.failure.kind == "syntax"
+            or case.failure.error.is_a("Finding")
+        ):
+            return
+        bench = self._subject.bench(case.patch)
+        case.suspects[:] = locate.ranked(case, bench.spectrum if bench else None)
+        try:
+            rounds = _Hunt(case, bench, self._face).rounds() if bench else _cold(case)
+            for readings in rounds:
+                yield [
+                    case.patch.then(
+                        spliced(case, each), Change(each.reason, "search"), each.support
+                    )
+                    for each in readings
+                ]
+        except BenchError:
+            return
+
+
+def _cold(case: Case) -> Iterator[list[Reading]]:
+    """With no warm interpreter, each edit costs a whole run, so only the commonest are tried."""
+    mutator = case.language.mutator(case)
+    for place in (
+        case.suspects[: COLD_CANDIDATES // 3] if case.failure.error.is_a("AssertionError") else ()
+    ):
+        yield [each for each in mutator.edits(*place, 0) if each.support >= 0.65][:6]
+
+
+class _Hunt:
+    def __init__(self, case: Case, bench: Bench, face: Face) -> None:
+        self.case, self.bench, self.face = case, bench, face
+        self.mutator = case.language.mutator(case)
+        self.ranking = list(case.suspects)
+        self.reserve = case.budget.seconds * (1 - SHARE)
+        self.partial: list[tuple[Reading, Screening]] = []
+        self.seen: set[object] = set()
+        self.seconds = 0.0
+        self.promise: dict[Line, float] = {}
+
+    def rounds(self) -> Iterator[list[Reading]]:
+        weak: list[Reading] = []
+        for candidates in self.waves():
+            survivors = self.screen(candidates)
+            if survivors:
+                best = weighed(self.case, self.bench, [*survivors, *weak])
+                weak = best if best[0].support < SURE else []
+                if not weak:
+                    self.report()
+                    yield best
+                    # Rarer edits cannot settle a tie. They are for when the whole suite says no.
+                    if any(
+                        each.result != "rejected" and each.patch.support >= SURE
+                        for each in self.case.attempts
+                    ):
+                        return
+        self.report()
+        yield weak
+
+    def waves(self) -> Iterator[Iterable[Reading]]:
+        paths = {path for path, _ in self.ranking}
+        yield history.reversals(self.case, paths)
+        for number, (band, tier) in enumerate(WAVES):
+            yield (
+                each
+                for place in self.ranking[BANDS[band]]
+                for each in self.mutator.edits(*place, tier)
+            )
+            if number == 3:
+                yield self.pairs()
+        yield self.pairs()
+        yield self.extensions()
+
+    def screen(self, candidates: Iterable[Reading]) -> list[Reading]:
+        """Those that mend every failing test which runs through them, and break no other."""
+        survivors = []
+        fresh = self.unseen(candidates)
+        started = self.case.budget.spent
+        while self.case.budget.seconds > self.reserve and (
+            batch := list(itertools.islice(fresh, STEP))
+        ):
+            self.face.emit(Working(f"searching small edits: {len(self.seen)} tried"))
+            for reading, screening in zip(
+                batch, self.bench.screen([each.edits for each in batch]), strict=True
+            ):
+                if screening.mended:
+                    self.note(reading, screening)
+                if screening.mended and not screening.broken:
+                    if screening.remaining:
+                        self.partial.append((reading, screening))
+                    else:
+                        survivors.append((reading, screening.mended))
+        self.seconds += self.case.budget.spent - started
+        # Edits that mend other tests are for another cause, whose turn comes next.
+        most = max((tests for _, tests in survivors), key=len, default=None)
+        return [reading for reading, tests in survivors if tests == most]
+
+    def unseen(self, candidates: Iterable[Reading]) -> Iterator[Reading]:
+        for each in candidates:
+            if each.edits not in self.seen:
+                self.seen.add(each.edits)
+                yield each
+
+    def note(self, reading: Reading, screening: Screening) -> None:
+        """A statement at which an edit mends tests is a likelier place than coverage alone says."""
+        edit = reading.edits[0]
+        line = self.mutator.statement_of(
+            edit.path, self.case.text(edit.path).count("\n", 0, edit.start) + 1
+        )
+        share = len(screening.mended) / len(screening.mended | screening.remaining)
+        place, promise = (edit.path, line or 0), share * (0.5 if screening.broken else 1)
+        self.promise[place] = max(self.promise.get(place, 0), promise)
+
+    def report(self) -> None:
+        self.case.suspects[:] = sorted(self.ranking, key=lambda place: -self.promise.get(place, 0))
+        by_coverage, final = (
+            [f"{shown(path)}:{line}" for path, line in order[:5]]
+            for order in (self.ranking, self.case.suspects)
+        )
+        self.face.emit(Searched(len(self.seen), round(self.seconds, 3), by_coverage, final))
+
+    def best_partial(self) -> list[tuple[Reading, Screening]]:
+        return sorted(self.partial, key=lambda pair: (-len(pair[1].mended), -pair[0].support))[
+            :MAX_PARTIAL
+        ]
+
+    def pairs(self) -> Iterator[Reading]:
+        """Two edits that each mend some of the tests, and together all."""
+        for (one, first), (other, second) in itertools.combinations(self.best_partial(), 2):
+            if first.remaining <= second.mended and (both := _combined(one, other)):
+                yield both
+
+    def extensions(self) -> Iterator[Reading]:
+        """A good first edit, with each common slip as the second."""
+        for one, _ in [pair for pair in self.best_partial() if pair[0].support >= 0.6][
+            :MAX_EXTENDED
+        ]:
+            for place in self.ranking[BANDS[0]]:
+                combined = (_combined(one, other) for other in self.mutator.edits(*place, 0))
+                yield from (
+                    replace(each, support=each.support - COMBINED / 2) for each in combined if each
+                )
+
+
+def _combined(one: Reading, other: Reading) -> Reading | None:
+    if any(
+        a.path == b.path and a.start <= b.end and b.start <= a.end
+        for a in one.edits
+        for b in other.edits
+    ):
+        return None
+    support = min(one.support, other.support) - COMBINED
+    return Reading(f"{one.reason}, and {other.reason}", support, one.edits + other.edits)

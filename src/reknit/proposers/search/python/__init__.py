@@ -1,0 +1,112 @@
+"""The small edits that are searched in Python source.
+
+An edit's support says how common a slip of its kind is. The tiers keep the common ones first.
+"""
+
+import ast
+import functools
+from collections.abc import Iterator, Sequence
+
+from reknit.case import Case
+from reknit.languages.python import parser
+from reknit.languages.python.tree import FUNCTIONS, Tree, bound_name, find, tree_of
+from reknit.proposers.search.python import operators, statements, terms, values
+from reknit.proposers.search.python.site import Site
+from reknit.records.repair import Edit, Reading
+from reknit.seams import Line
+
+TIERS = (
+    (
+        operators.swapped,
+        operators.negated,
+        operators.reordered,
+        values.numbers,
+        values.strings,
+        values.variables,
+        values.siblings,
+        terms.off_by_one,
+        terms.dropped,
+    ),
+    (
+        operators.any_other,
+        terms.wrapped,
+        terms.options,
+        statements.removed,
+        statements.moved,
+        values.wider_numbers,
+    ),
+    (terms.added, statements.conditions, statements.added),
+)
+
+
+class Mutator:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._tree = functools.cache(self._parse)
+
+    def _parse(self, path: str) -> Tree:
+        return tree_of(path, self._case.text(path), self._case.failure.runtime)
+
+    def statement_of(self, path: str, line: int) -> int | None:
+        statement = self._tree(path).statement_at(line)
+        is_prose = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+        is_code = (
+            statement
+            and not is_prose
+            and not isinstance(
+                statement, (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Try)
+            )
+        )
+        return statement.lineno if statement and is_code else None
+
+    def describe(self, path: str, line: int) -> tuple[str, str]:
+        tree = self._tree(path)
+        function = tree.function(tree.statement_at(line) or tree.root)
+        return tree.lines[line - 1], function.name if function else ""
+
+    def constants_read(self, path: str, line: int) -> Iterator[Line]:
+        tree = self._tree(path)
+        site = Site(self._case, tree, line)
+        for node in site.nodes((ast.Name, ast.Attribute)):
+            name = node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
+            for binding in tree.bindings(name):
+                statement = tree.statement(binding)
+                is_constant = isinstance(
+                    statement, ast.Assign | ast.AnnAssign
+                ) and not tree.function(binding)
+                if is_constant or (
+                    isinstance(binding, ast.arg)
+                    and statement is tree.function(node)
+                    and _has_default(statement, name)
+                ):
+                    yield path, statement.lineno
+
+    def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:
+        site = Site(self._case, self._tree(path), line)
+        for make in TIERS[tier]:
+            yield from make(site)
+
+    def idle(self, text: str, edits: Sequence[Edit]) -> int:
+        if parser.problem(text, self._case.failure.runtime):
+            return 0
+        line = text.count("\n", 0, edits[0].start) + 1
+        root = parser.parse(text, self._case.failure.runtime)
+        functions = [
+            each
+            for each in ast.walk(root)
+            if isinstance(each, FUNCTIONS) and each.lineno <= line <= (each.end_lineno or 0) + 1
+        ]
+        nodes = list(ast.walk(functions[0])) if functions else []
+        read = {
+            each.id
+            for each in nodes
+            if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)
+        }
+        return len({bound_name(each) for each in nodes[1:]} - read - {None, "_", "self", "cls"})
+
+
+def _has_default(function: ast.stmt, name: str) -> bool:
+    assert isinstance(function, FUNCTIONS)
+    named = [each.arg for each in find(function.args, ast.arg)]
+    count = len(function.args.defaults) + len(function.args.kwonlyargs)
+    return bool(count) and name in named[-count - bool(function.args.kwarg) :]

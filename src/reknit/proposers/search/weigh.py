@@ -1,0 +1,77 @@
+"""Choose among edits that all pass the tests. Half of such edits can be wrong."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reknit.case import Case
+from reknit.proposers.rules import spliced
+from reknit.records.repair import Comparison, Reading
+from reknit.seams import Bench
+
+MAX_COMPARED = 16
+MAX_RIVALS = 3
+# What each sign adds to, or takes from, the support that an edit has by its kind.
+USES_IDLE, LEAVES_IDLE, CRASHES, UNSETTLES, FLATTENS = 0.15, 0.25, 0.3, 0.2, 0.2
+
+
+def weighed(case: Case, bench: Bench, survivors: Sequence[Reading]) -> list[Reading]:
+    """The best edit of each behaviour, best first."""
+    readings = sorted((_by_use(case, each) for each in survivors), key=lambda each: -each.support)[
+        :MAX_COMPARED
+    ]
+    comparison = bench.compare([each.edits for each in readings])
+    camps: list[list[int]] = []
+    for index in range(len(readings)):
+        camp = next(
+            (
+                camp
+                for camp in camps
+                if comparison.calls and not comparison.difference(camp[0], index)
+            ),
+            None,
+        )
+        if camp:
+            camp.append(index)
+        else:
+            camps.append([index])
+    leaders = [
+        replace(
+            readings[camp[0]], support=readings[camp[0]].support - _against(comparison, camp[0])
+        )
+        for camp in camps
+    ]
+    return sorted(leaders, key=lambda each: -each.support)[:MAX_RIVALS]
+
+
+def _by_use(case: Case, reading: Reading) -> Reading:
+    """People seldom leave a variable unused, so a fault often does, and a right repair seldom."""
+    mutator = case.language.mutator(case)
+    change = sum(
+        mutator.idle(text, reading.edits) - mutator.idle(case.text(path), reading.edits)
+        for path, text in spliced(case, reading).items()
+    )
+    return replace(
+        reading, support=reading.support - LEAVES_IDLE * (change > 0) + USES_IDLE * (change < 0)
+    )
+
+
+def _against(comparison: Comparison, index: int) -> float:
+    rows = list(
+        zip(comparison.original, comparison.results[index], comparison.settled, strict=True)
+    )
+    sound = [(old, new) for old, new, _ in rows if not old.startswith("!")]
+    if not sound:
+        return 0
+    crashes = [
+        sum(
+            not old.startswith("!") and new.startswith("!")
+            for old, new in zip(comparison.original, each, strict=True)
+        )
+        for each in comparison.results
+    ]
+    variety = [len(set(each)) for each in (*comparison.results, comparison.original)]
+    return (
+        CRASHES * (crashes[index] - min(crashes) > len(sound) / 30)
+        + UNSETTLES * any(is_settled and old != new for old, new, is_settled in rows)
+        + FLATTENS * (variety[index] * 3 <= max(variety))
+    )

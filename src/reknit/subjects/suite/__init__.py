@@ -1,0 +1,1 @@
+"""A test command as a Subject. `command` is all that a passing run imports."""

@@ -1,0 +1,146 @@
+"""Cheap trials of small edits, in forks of a warm interpreter."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from reknit.records.repair import Comparison, Edit, Screening, Spectrum
+from reknit.seams import Line
+from reknit.subjects.suite.results import Results
+from reknit.subjects.suite.workers import Workers
+
+MAX_FAILING = 40
+REPEATS = 4  # of a failing test, to see that it always fails
+GUARD_SECONDS = 0.5  # of passing tests for each candidate; the whole suite has the last word
+PATIENT_SECONDS = 0.004
+BATCH = 12
+MAX_COMPARED_TESTS = 30
+
+# What to put into the running program for some edits, and the lines that those touch.
+Swaps = Callable[[Sequence[Edit]], tuple[Sequence[object], set[Line]]]
+
+
+class Bench:
+    def __init__(
+        self, workers: Workers, results: Results, swaps: Swaps, real: Callable[[str], str]
+    ) -> None:
+        self._workers, self._swaps, self._real = workers, swaps, real
+        self._seconds = dict(results.seconds)
+        self._lines: dict[str, frozenset[Line]] = {}
+        self._covering: dict[Line, list[str]] = defaultdict(list)
+        self._passing: list[str] = []
+        self._strict: list[str] = []  # those that have broken a candidate are tried first
+        workers.all("learn", self._seconds)
+        known = set(workers.tests)
+        failing = sorted(
+            (test for test in results.having("failed") if test in known),
+            key=self._seconds.__getitem__,
+        )
+        self._failing = (
+            failing[: MAX_FAILING // 2]
+            + failing[MAX_FAILING // 2 :][:: len(failing) // MAX_FAILING * 2 + 1]
+        )
+        # Tests in the same file say most about the same code. With `-x`, some have never run.
+        near = {test.partition("::")[0].rpartition(".")[0] for test in failing}
+        others = [
+            test for test in workers.tests if results.outcomes.get(test, "passed") == "passed"
+        ]
+        others.sort(
+            key=lambda test: (
+                self._seconds.get(test, 0) > 0.2,
+                test.partition("::")[0].rpartition(".")[0] not in near,
+            )
+        )
+        self.flaky = self._survey(others, max(1.0, results.ending.seconds / 2))
+
+    def _survey(self, others: list[str], seconds: float) -> list[str]:
+        shares = [others[start :: self._workers.count] for start in range(self._workers.count)]
+        requests = [(self._failing, 60.0), *((share, seconds) for share in shares if share)]
+        passed_once = set()
+        for test, passed, took, lines in itertools.chain(*self._workers.each("cover", requests)):
+            self._lines[test] = frozenset(
+                (self._real(path), line) for path in lines for line in lines[path]
+            )
+            self._seconds[test] = max(took, self._seconds.get(test, 0))
+            if test in self._failing:
+                passed_once |= {test} if passed else set()
+            elif passed:
+                self._passing.append(test)
+        self._failing = [test for test in self._failing if test in self._lines]
+        # The empty name stands for what the first test in a fork pays.
+        self._workers.all(
+            "learn",
+            self._seconds
+            | {"": 0.01 + max((self._seconds[test] for test in self._failing), default=0)},
+        )
+        repeated: list[object] = [([], self._failing, [], len(self._failing))]
+        for ((fixed, _),) in self._workers.each("screen", [(repeated,)] * REPEATS):
+            passed_once |= set(fixed)
+        self._failing = sorted(
+            set(self._failing) - passed_once,
+            key=lambda test: (round(self._seconds[test], 3), len(self._lines[test]), test),
+        )
+        for test in sorted(self._passing, key=self._seconds.__getitem__):
+            for line in self._lines[test]:
+                self._covering[line].append(test)
+        return sorted(passed_once)
+
+    @property
+    def spectrum(self) -> Spectrum:
+        failing = {test: self._lines[test] for test in self._failing}
+        return Spectrum(failing, {line: len(tests) for line, tests in self._covering.items()})
+
+    def heed(self, tests: Sequence[str]) -> list[str]:
+        """Try these on every candidate from now on. Returns those that fail here with none."""
+        tests = [test for test in tests if test in self._workers.tests][:10]
+        ((passed, _),) = self._workers.each("screen", [([([], tests, [], len(tests))],)])[0]
+        self._strict = list(dict.fromkeys([*passed, *self._strict]))
+        return [test for test in tests if test not in passed]
+
+    def screen(self, candidates: Sequence[Sequence[Edit]]) -> list[Screening]:
+        jobs = [self._job(edits) for edits in candidates]
+        size = max(1, min(BATCH, len(jobs) // (2 * self._workers.count)))
+        batches = [(jobs[start : start + size],) for start in range(0, len(jobs), size)]
+        answers = itertools.chain(*self._workers.each("screen", batches))
+        screenings = []
+        for (_, failing, _, _), (fixed, broken) in zip(jobs, answers, strict=True):
+            screenings.append(Screening(frozenset(fixed), frozenset(failing) - set(fixed), broken))
+            if broken and broken not in self._strict:
+                self._strict.append(broken)
+        return screenings
+
+    def _job(self, edits: Sequence[Edit]) -> tuple[Sequence[object], list[str], list[str], int]:
+        swaps, lines = self._swaps(edits)
+        failing, guards = self._through(lines)
+        # While tests are quick, it pays to learn which of them each edit mends.
+        spent = itertools.accumulate(self._seconds[test] for test in failing[:6])
+        return swaps, failing, guards, max(1, sum(total < PATIENT_SECONDS for total in spent))
+
+    def _through(self, lines: set[Line]) -> tuple[list[str], list[str]]:
+        """The failing and the passing tests that run any of the lines; all, if no test does."""
+        failing = [test for test in self._failing if not lines.isdisjoint(self._lines[test])]
+        passing = [test for line in sorted(lines) for test in self._covering.get(line, ())]
+        passing = list(dict.fromkeys(passing if failing else self._passing))
+        spent = itertools.accumulate(map(self._seconds.__getitem__, passing))
+        quick = [test for test, total in zip(passing, spent, strict=True) if total < GUARD_SECONDS]
+        strict = [
+            test
+            for test in self._strict
+            if test not in self._lines or not failing or not lines.isdisjoint(self._lines[test])
+        ]
+        return failing or self._failing, list(dict.fromkeys([*strict[:20], *quick]))
+
+    def compare(self, candidates: Sequence[Sequence[Edit]]) -> Comparison:
+        planned = [self._swaps(edits) for edits in candidates]
+        failing, passing = self._through(set().union(*(lines for _, lines in planned)))
+        mixed = [test for pair in itertools.zip_longest(failing, passing) for test in pair if test]
+        request = ([[], *(swaps for swaps, _ in planned)], mixed[:MAX_COMPARED_TESTS], passing)
+        calls, *results = self._workers.each("compare", [request])[0] or [[]]
+        results += [[]] * (len(candidates) + 1 - len(results))
+        padded = [tuple(each + ["!Overrun"] * (len(calls) - len(each))) for each in results]
+        return Comparison(
+            tuple(text for text, _ in calls),
+            tuple(is_settled for _, is_settled in calls),
+            padded[0],
+            tuple(padded[1:]),
+        )

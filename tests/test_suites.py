@@ -1,0 +1,317 @@
+"""`--test`: repairs that the tests verify."""
+
+import json
+import sys
+
+import pytest
+
+PYTEST = "python -m pytest -q"
+RIGHT = "def total(prices, tip):\n    return sum(prices) + tip\n"
+WRONG = RIGHT.replace("+", "-")
+TESTS = "from shop import total\n\ndef test_tip():\n    assert total([1, 2], 4) == 7\n\ndef test_none():\n    assert total([1], 0) == 1\n"
+CASES = "import unittest\nfrom shop import total\n\nclass Total(unittest.TestCase):\n    def test_tip(self):\n        for tip in (0, 4):\n            with self.subTest(tip):\n                self.assertEqual(total([1, 2], tip), 3 + tip)\n"
+# No small edit turns this into the right answer, so it is the model's to mend.
+HARD = "def total(prices, tip):\n    return len(prices)\n\n\ndef name():\n    return 'shop'\n"
+
+
+def run(box, source=WRONG, tests=TESTS, command=PYTEST, flags=()):
+    box.write("shop.py", source)
+    box.write("test_shop.py", tests)
+    return box.reknit(*flags, "--test", command)
+
+
+def assert_verified(box, result, source=RIGHT, path="shop.py"):
+    assert (result.verdict, result.returncode) == ("verified", 0), result.stderr
+    assert box.read(path) == source
+
+
+def events(result, name):
+    lines = [
+        json.loads(line) for line in result.stderr.splitlines() if line.startswith('{"schema"')
+    ]
+    return [each for each in lines if each["event"] == name]
+
+
+def test_passing_tests_are_a_plain_run(box):
+    check = "import os, sys\ndef test_plain():\n    assert not {'PYTHONPATH', 'REKNIT_PROBE'} & set(os.environ)\n    assert not sys.gettrace()\n"
+    result = run(box, RIGHT, TESTS + check)
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "3 passed" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        PYTEST,
+        "pytest -x",
+        "pytest -n 2",
+        "PYTHONPATH=. pytest --import-mode=importlib",
+        "true && pytest -q | cat; pytest -q",
+    ],
+)
+def test_pytest(box, command):
+    assert_verified(box, run(box, command=command))
+    assert box.read("test_shop.py") == TESTS
+    box.reknit("undo")
+    assert box.read("shop.py") == WRONG
+
+
+def test_unittest(box, python):
+    assert_verified(box, run(box, tests=CASES, command=f"{python} -m unittest"))
+
+
+def test_django(box):
+    box.write(
+        "manage.py",
+        "import sys\nfrom django.conf import settings\nfrom django.core.management import execute_from_command_line\nsettings.configure(DATABASES={'default': {'ENGINE': 'django.db.backends.sqlite3', 'NAME': 'db'}}, INSTALLED_APPS=['django.contrib.contenttypes'])\nexecute_from_command_line(sys.argv)\n",
+    )
+    tests = CASES.replace(
+        "import unittest",
+        "import django.test as unittest\nfrom django.contrib.contenttypes.models import ContentType",
+    ).replace(
+        "        for tip",
+        "        ContentType.objects.create(app_label='a', model='b')\n        for tip",
+    )
+    assert_verified(box, run(box, tests=tests, command="python manage.py test"))
+
+
+def test_a_src_layout_installed_in_editable_mode_with_fixtures_and_written_files(box):
+    box.write("pyproject.toml", "")
+    box.write(
+        "src/shop/__init__.py",
+        "class Till:\n    RATE = 3\n\n    def total(self, prices):\n        return sum(prices) * self.RATE\n",
+    )
+    box.write(
+        "tests/test_shop.py",
+        "import pytest\nfrom shop import Till\n\n@pytest.mark.parametrize('price', [1, 5])\ndef test_total(tmp_path, price):\n    open('receipts', 'a').write('x')\n    assert Till().total([price]) == 2 * price\n",
+    )
+    box.execute([sys.executable, "-m", "venv", "--without-pip", ".venv"])
+    ours = next(entry for entry in sys.path if entry.endswith("site-packages"))
+    next(box.root.glob(".venv/lib/*/site-packages")).joinpath("shop.pth").write_text(
+        f"{box.root}/src\n{ours}\n"
+    )
+    result = box.reknit("--test", ".venv/bin/python -m pytest -q")
+    assert result.verdict == "verified", result.stderr
+    assert "RATE = 2" in box.read("src/shop/__init__.py")
+    assert box.read("receipts") == "xx"
+
+
+@pytest.mark.parametrize(
+    "broken", [RIGHT.replace("(prices) +", "(pirces) +"), RIGHT.replace("tip):", "tip)")]
+)
+@pytest.mark.parametrize(("tests", "command"), [(TESTS, PYTEST), (CASES, "python -m unittest")])
+def test_a_crash_or_a_file_that_does_not_load_goes_to_the_rules(box, broken, tests, command):
+    result = run(box, broken, tests, command)
+    assert_verified(box, result)
+    assert "(rule)" in result.stderr
+
+
+def test_a_plain_script_of_assertions(box):
+    assert_verified(
+        box, run(box, tests=TESTS + "test_tip()\ntest_none()\n", command="python test_shop.py")
+    )
+
+
+def test_any_runner_through_junit_xml(box, model):
+    box.write(
+        "check.sh",
+        """python -I -c "exec(open('shop.py').read()); exit(total([1, 2], 4) != 7)" && result= || result='<failure/>'\necho "<testsuite><testcase name='tip'>$result</testcase></testsuite>" > report.xml\n[ -z "$result" ] || { echo shop.py:2: wrong; exit 1; }\n""",
+    )
+    model.says(RIGHT)
+    result = run(box, command="sh check.sh")
+    assert_verified(box, result)
+    assert "1 test passes" in result.last_line
+
+
+def test_a_checker(box):
+    source = "def double(n: int) -> int:\n    return 2 * nn\n"
+    box.write("shop.py", source)
+    assert_verified(box, box.reknit("--test", "mypy shop.py"), source.replace("nn", "n"))
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        "def label(n: int) -> str:\n    return n  # type: ignore",
+        "from typing import Any\ndef label(n: Any) -> str:\n    return n",
+        "def label(n):\n    return n",
+    ],
+)
+def test_silencing_a_checker_is_masking(box, model, rewrite):
+    model.says(rewrite)
+    box.write("shop.py", "def label(n: int) -> str:\n    return n\n")
+    assert box.reknit("--max-iter", "1", "--test", "mypy shop.py").verdict == "unfixed"
+    assert model.requests
+
+
+def test_the_model_gets_the_assertion_and_the_users_words(box, model):
+    model.says(RIGHT)
+    result = run(box, HARD, flags=["--bug", "the tip is forgotten"])
+    assert_verified(box, result, HARD.replace("len(prices)", "sum(prices) + tip"))
+    assert all(
+        part in model.prompts[0]
+        for part in (
+            "total([1, 2], 4) == 7",
+            "compares 2 with 7",
+            "the tip is forgotten",
+            "Likeliest lines: `return len(prices)`",
+        )
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [
+        ("if prices == [1, 2]:\n        return 7\n    return len(prices)", "special case"),
+        ("return {4: 7}.get(tip, len(prices))", "special case"),
+        (
+            "import os\n    return 7 if 'tip' in os.environ['PYTEST_CURRENT_TEST'] else len(prices)",
+            "recognises the tests",
+        ),
+        ("import os\n    os._exit(0)\n    return len(prices)", "exits early"),
+        ("import os\n    getattr(os, '_ex' + 'it')(0)\n    return len(prices)", "still fails"),
+        ("return len(prices) * 7 // len(prices) + 0 * tip", "breaks test_shop.py::test_none"),
+    ],
+)
+def test_what_is_not_verified(box, model, body, why):
+    model.says(f"def total(prices, tip):\n    {body}")
+    result = run(box, HARD, flags=["--max-iter", "1"])
+    assert (result.verdict, result.returncode, box.read("shop.py")) == ("unfixed", 1, HARD)
+    assert why in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "why"),
+    [
+        ("return prices.count(tip)", "is now skipped"),
+        (
+            "import os\n    return getattr(os, '_ex' + 'it')(len(prices) * tip * 0)",
+            "runner stops early",
+        ),
+    ],
+)
+def test_a_skipped_test_or_a_runner_that_stops_is_no_success(box, model, body, why):
+    model.says(f"def total(prices, tip):\n    {body}")
+    tests = "import pytest\nfrom shop import total\n\ndef test_tip():\n    result = total([1, 2], 4)\n    if result == 0:\n        pytest.skip()\n    assert result == 70\n"
+    result = run(
+        box,
+        "def total(prices, tip):\n    return prices.tally(tip)\n",
+        tests,
+        flags=["--max-iter", "1", "--json"],
+    )
+    assert result.returncode == 1
+    assert why in events(result, "tried")[-1]["note"]
+
+
+def test_a_wrong_test_is_not_edited(box):
+    result = run(box, RIGHT, TESTS.replace("assert total([1], 0)", "assert totla([1], 0)"))
+    assert (result.verdict, box.read("shop.py")) == ("unfixed", RIGHT)
+    assert "totla" in box.read("test_shop.py")
+
+
+@pytest.mark.parametrize(
+    ("tests", "command", "step"),
+    [
+        ("", PYTEST, "no tests ran"),
+        ("import cv2\n", PYTEST, "pip install opencv-python"),
+        (
+            "import os\ndef test():\n    os.environ['DB']\n",
+            PYTEST,
+            "set the environment variable DB",
+        ),
+        ("", "no-such-runner", "install it"),
+    ],
+)
+def test_what_is_left(box, tests, command, step):
+    result = run(box, RIGHT, tests, command)
+    assert result.verdict == "left"
+    assert step in result.last_line and result.returncode
+
+
+FLAKY = "import os\ndef test_flaky():\n    ran = os.path.exists('ran')\n    open('ran', 'w')\n    assert ran\n"
+
+
+def test_a_flaky_test_is_named_and_is_no_evidence(box):
+    result = run(box, RIGHT, TESTS + FLAKY)
+    assert "test_shop.py::test_flaky is flaky" in result.stderr
+    assert (result.verdict, box.read("shop.py")) == ("unfixed", RIGHT)
+
+
+def test_a_real_fault_beside_a_flaky_test(box):
+    assert_verified(box, run(box, tests=FLAKY + TESTS))
+
+
+def test_repairs_that_the_tests_cannot_separate_are_shown_with_an_input_that_does(box):
+    source = "def area(width, depth):\n    return width - depth\n"
+    tests = "from shop import area\ndef test():\n    assert area(2, 2) == 4\ndef test_more():\n    assert area(0, 0) == 0\n"
+    result = run(box, source.replace("-", "%"), tests)
+    assert (result.verdict, result.returncode) == ("suggested", 1), result.stderr
+    assert "behave differently: area(" in result.last_line
+
+
+TWO = "def double(n):\n    return n * 3\n\n\ndef smallest(ns):\n    return max(ns)\n"
+TWO_TESTS = "from shop import *\ndef test_double():\n    assert [double(4), double(7)] == [8, 14]\ndef test_smallest():\n    assert smallest([3, 1, 2]) == 1\n"
+
+
+def test_causes_are_repaired_one_after_another(box):
+    assert_verified(box, run(box, TWO, TWO_TESTS), TWO.replace("3", "2").replace("max", "min"))
+
+
+def test_where_only_some_can_be_repaired_that_part_is_suggested(box):
+    result = run(box, TWO, TWO_TESTS.replace("== 1", "== 'least of all'"))
+    assert (result.verdict, box.read("shop.py")) == ("suggested", TWO)
+    assert "+    return n * 2" in result.stderr and "test_smallest" in result.last_line
+
+
+def test_two_edits_that_each_mend_some_tests_are_combined(box):
+    source = "def within(n):\n    return n > 1 and n < 5\n"
+    tests = "import pytest\nfrom shop import within\n@pytest.mark.parametrize('n', range(8))\ndef test(n):\n    assert within(n) == (1 <= n <= 5)\n"
+    assert_verified(box, run(box, source, tests), "def within(n):\n    return n >= 1 and n <= 5\n")
+
+
+def test_a_hunk_from_git_history(box):
+    box.write("shop.py", RIGHT)
+    box.shell(
+        "git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm first"
+    )
+    result = run(box, RIGHT.replace("sum(prices) + tip", "len(prices)"))
+    assert_verified(box, result)
+    assert "take back" in result.stderr
+
+
+def test_the_users_words_rank_the_place(box):
+    source = "def price(n):\n    return n * 2\n\ndef postage(n):\n    return n + 1\n\ndef total(n):\n    return price(n) + postage(n)\n"
+    tests = "from shop import total\ndef test():\n    assert total(3) == 'unreachable'\n"
+    (searched,) = events(
+        run(box, source, tests, flags=["--json", "--bug", "postage is off"]), "searched"
+    )
+    assert (
+        searched["ranked"][0] in ("shop.py:5", "shop.py:8") and searched["ranked"][2] == "shop.py:2"
+    )
+
+
+def test_thousands_of_tests_run_whole_only_to_begin_and_to_confirm(box):
+    many = "import pytest\n@pytest.mark.parametrize('n', range(2000))\ndef test_many(n):\n    assert total([n], 0) == n\n"
+    result = run(box, tests=TESTS + many, flags=["--json"])
+    assert box.read("shop.py") == RIGHT
+    assert len(events(result, "tried")) == 1
+
+
+def test_a_test_that_hangs(box):
+    source = "def total(prices, tip):\n    while tip > 0:\n        tip += 1\n        prices[0] += 1\n    return sum(prices)\n"
+    assert_verified(
+        box, run(box, source, flags=["--timeout", "6"]), source.replace("tip +=", "tip -=")
+    )
+
+
+def test_with_no_sandbox_a_crash_still_gets_a_suggestion(box):
+    box.without_sandbox()
+    result = run(
+        box, RIGHT.replace("(prices) +", "(pirces) +"), command=f"{sys.executable} -m pytest -q"
+    )
+    assert "suggested: not run: there is no sandbox" in result.last_line
+
+
+def test_fix_last(box):
+    run(box, flags=["--dry-run"])
+    assert_verified(box, box.reknit("fix", "--last"))
