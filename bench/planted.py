@@ -26,7 +26,7 @@ from cosmic_ray import plugins
 from cosmic_ray.ast import ast_nodes, get_ast
 from cosmic_ray.mutating import mutate_code
 
-TEST = f"{sys.executable} -m pytest -q -p no:cacheprovider"
+TEST = f"{sys.executable} -m pytest -q --tb=no -p no:cacheprovider"
 
 
 def run(command: list[str] | str, root: Path, source: str, seconds: float):

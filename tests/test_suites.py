@@ -315,3 +315,22 @@ def test_with_no_sandbox_a_crash_still_gets_a_suggestion(box):
 def test_fix_last(box):
     run(box, flags=["--dry-run"])
     assert_verified(box, box.reknit("fix", "--last"))
+
+
+@pytest.mark.parametrize("command", ["pytest -q checks.py", "python checks.py"])
+def test_a_file_of_tests_is_protected_whatever_its_name(box, command):
+    checks = (
+        "def expected():\n    return 3\ndef test_it():\n    assert 2 == expected()\n"
+        + "test_it()\n" * ("python" in command)
+    )
+    box.write("checks.py", checks)
+    assert box.reknit("--test", command).verdict == "unfixed"
+    assert box.read("checks.py") == checks
+
+
+def test_a_doctest(box):
+    source = 'def double(n):\n    """\n    >>> double(4), double(7)\n    (8, 14)\n    """\n    return n * 3\n'
+    box.write("shop.py", source)
+    assert_verified(
+        box, box.reknit("--test", "pytest -q --doctest-modules"), source.replace("* 3", "* 2")
+    )

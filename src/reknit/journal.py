@@ -150,7 +150,8 @@ class Journal:
 
     def last_failure(self, place: str) -> tuple[Entry, Any, bytes] | None:
         """With its recording: the latest in this folder's project, or in those below it."""
-        query = "SELECT id, project FROM recordings JOIN repairs ON repair = id WHERE description != 'null'"
+        query = "SELECT id, project FROM recordings JOIN repairs ON repair = id"
+        query += " WHERE description != 'null'"
         with self._exclusive() as database:
             for number, root in database.execute(query + " ORDER BY id DESC").fetchall():
                 if folders.inside(place, os.fsdecode(root)) or folders.inside(

@@ -11,7 +11,17 @@ FOREIGN_FOLDERS = frozenset(
     ("site-packages", "dist-packages", "node_modules", "__pypackages__", "vendor", "_vendor")
 ) | {"vendored", "third_party", "third-party", "thirdparty", "3rdparty", "extern", "external"}
 PROTECTED_FOLDERS = frozenset(
-    ("test", "tests", "__tests__", "fixtures", "testdata", "snapshots", "migrations", "alembic")
+    (
+        "test",
+        "tests",
+        "testing",
+        "__tests__",
+        "fixtures",
+        "testdata",
+        "snapshots",
+        "migrations",
+        "alembic",
+    )
 )
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 TEST_FILE = r"(test_.*|.*_tests?|tests|conftest)\.\w+"
@@ -20,6 +30,7 @@ TEST_FILE = r"(test_.*|.*_tests?|tests|conftest)\.\w+"
 class Project(NamedTuple):
     root: str
     editable: tuple[str, ...] = ()
+    tests: frozenset[str] = frozenset()  # files that turned out to hold tests, whatever their names
 
     @classmethod
     def around(cls, folder: str, editable: tuple[str, ...] = ()) -> "Project":
@@ -55,7 +66,9 @@ class Project(NamedTuple):
 
     def may_edit(self, path: str) -> bool:
         is_test = re.fullmatch(TEST_FILE, os.path.basename(path))
-        protected = is_test or PROTECTED_FOLDERS.intersection(self._folders(path))
+        protected = (
+            is_test or path in self.tests or PROTECTED_FOLDERS.intersection(self._folders(path))
+        )
         return self._named(path) or (self.owns(path) and not protected)
 
     def _named(self, path: str) -> bool:

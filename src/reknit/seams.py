@@ -62,7 +62,8 @@ class Mutator(Protocol):
     def describe(self, path: str, line: int) -> tuple[str, str]:
         """Its source, and the name of its function."""
 
-    def constants_read(self, path: str, line: int) -> Iterator[Line]: ...
+    def influences(self, path: str, line: int) -> Iterator[tuple[int, float]]:
+        """The statements that decide whether it runs and with what, each with a share of blame."""
 
     def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:
         """Tier 0 holds the commonest slips, and tier 2 the rarest."""
@@ -104,7 +105,7 @@ class Subject(Protocol):
         """Go on for real, now that the patch of this trial is written."""
 
     def recording(self, masker: Masker) -> tuple[object, bytes]:
-        """What `reknit fix --last` needs: a description that fits JSON (or why none), and the input."""
+        """What `reknit fix --last` needs: a description for JSON (or why none), and the input."""
 
 
 class CheckError(Exception):

@@ -2,6 +2,10 @@ import pytest
 
 # Each with its input.
 MENDED = [
+    (
+        "«¦from collections import defaultdict\n»late = «{}¦defaultdict(int)»\nfor name in 'ab':\n    if name == 'a':\n        late[name] += 1\n    print(late[name])",
+        "",
+    ),
     ("age = «input()¦int(input())»\nprint(age >= 18)", "20\n"),
     ("price = «input()¦float(input())»\nprint(price / 2)", "2.5\n"),
     ("a, b = «input().split()¦map(int, input().split())»\nprint(a - b)", "5 2\n"),

@@ -53,7 +53,6 @@ class Capture:
             "search_path": [os.path.abspath(entry) for entry in sys.path if type(entry) is str],
             "homes": sorted({sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix}),
             "environment": [pair for pair in os.environ.items() if pair not in INHERITED.items()],
-            "modules": list(own.items()),
             "loaded": list(own.values()),
         }
 

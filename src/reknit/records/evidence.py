@@ -93,7 +93,6 @@ class Runtime:
     search_path: tuple[str, ...] = ()
     homes: tuple[str, ...] = ()  # the folders that the interpreter is installed in
     environment: tuple[tuple[str, str], ...] = ()  # what the program added to its own
-    modules: tuple[tuple[str, str], ...] = ()  # the name and file of each of those below
     loaded: tuple[str, ...] = ()  # source files that ran, other than libraries'
 
 

@@ -14,7 +14,8 @@ RECOGNISING = re.compile(
     r"|traceback\.extract|['\"]test_?\w*['\"]|def __eq__|SkipTest"
 )
 SILENCING = re.compile(
-    r"#.*\b(ignore|noqa|nosec|disable|no cover|ignore-errors)\b|\bAny\b|\bcast\(|no_type_check|TYPE_CHECKING"
+    r"#.*\b(ignore|noqa|nosec|disable|no cover|ignore-errors)\b"
+    r"|\bAny\b|\bcast\(|no_type_check|TYPE_CHECKING"
 )
 TRIVIAL: tuple[object, ...] = (0, 1, -1, "", None)
 

@@ -32,11 +32,8 @@ def of(case: Case) -> list[str]:
             scene.file.source(call.func): scene.value(call.func)
             for call in scene.suspects(ast.Call)
         }
-        return [
-            f"Signature: {_entry(name, value)}"
-            for name, value in called.items()
-            if value and value.signature
-        ]
+        known = [(name, value) for name, value in called.items() if value and value.signature]
+        return [f"Signature: {_entry(name, value)}{_options(value)}" for name, value in known]
     return []
 
 
@@ -49,3 +46,12 @@ def _relevance(missing: str, name: str, value: Value) -> float:
 def _entry(name: str, value: Value) -> str:
     summary = re.split(r"(?<=\.)\s|\n", value.doc.strip())[0][:80]
     return f"{name}{(value.signature or '')[:120]}" + f"  # {summary}" * bool(summary)
+
+
+def _options(function: Value) -> str:
+    """The lines of its docstring that each describe a parameter."""
+    names = "|".join(re.findall(r"\w+", function.signature or ""))
+    described = (
+        re.findall(rf"(?m)^\s*(?::param )?((?:{names})\b.{{0,80}})", function.doc) if names else []
+    )
+    return "".join(f"\n{line}" for line in described[: 2 * SHORT_LIST])

@@ -40,7 +40,8 @@ def describe(job: Job, project: Project) -> dict[str, object]:
     import ast
     import subprocess
 
-    code = "import sys; print(ascii([sys.executable, sys.version_info[:3], sys.path[1:], [sys.prefix, sys.base_prefix]]))"
+    facts = "sys.executable, sys.version_info[:3], sys.path[1:], [sys.prefix, sys.base_prefix]"
+    code = f"import sys; print(ascii([{facts}]))"
     answer = subprocess.run(
         [interpreter(job, project), "-c", code], capture_output=True, text=True, check=True
     )

@@ -42,7 +42,7 @@ def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> F
     runtime = Runtime(**_frozen(findings.get("runtime", {})))
     loaded = dict.fromkeys(os.path.realpath(os.path.join(cwd, path)) for path in runtime.loaded)
     own = [path for path in loaded if project.owns(path) and not path.endswith((".so", ".pyc"))]
-    runtime = replace(runtime, loaded=tuple(own), modules=tuple(map(tuple, runtime.modules)))  # type: ignore[arg-type]
+    runtime = replace(runtime, loaded=tuple(own))
     error = _error(findings["error"], project, cwd) if "error" in findings else None
 
     if ending.timed_out and (not error or error.type == "Timeout"):

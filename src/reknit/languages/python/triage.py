@@ -44,7 +44,7 @@ def advice(case: Case) -> str | None:
     scene = Scene(case) if failure.frame else None
     if scene and not scene.is_parsed:
         scene = None
-    # Under test, the input is the test's own, and to reject it is as much a fault as a wrong answer.
+    # To reject a test's input is as much a fault as to give a wrong answer.
     if scene and not failure.tests and (rejected := _rejected(scene)):
         return rejected
     if hidden := _hidden_module(case):

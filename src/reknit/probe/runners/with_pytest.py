@@ -65,6 +65,8 @@ class Plugin:
             self.recorder.write("uncollected", report.nodeid)
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
+        if self.is_worker:
+            return
         error = call.excinfo.value
         if type(error).__name__ == "CollectError":
             error = error.__cause__ or error

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import json
 import os
+import re
 import resource
 import socket
 import sys
@@ -21,6 +23,7 @@ Run = Callable[[str, Optional[str]], bool]
 
 SLOWDOWN = 8  # how much longer than before a test may take with a candidate
 SLACK_SECONDS = 0.015
+EARNED_SECONDS = 0.25
 EXTRA_MEMORY = 1 << 30
 COVERED_TEST_SECONDS = 2
 ENDLESS_TEST_SECONDS = 0.02  # what a test that never ends is expected to take, once it does
@@ -33,17 +36,12 @@ def serve(recorder: Recorder, tests: list[str], run: Run) -> None:
     orders = recorder.orders
     if not set(orders["wanted"]) & set(tests):
         return
-    # Modules that only a test's body imports must be there to be swapped into.
-    for name in orders["modules"]:
-        try:
-            __import__(name)
-        except Exception:
-            continue
     silence = os.open(os.devnull, os.O_WRONLY)
     for descriptor in (1, 2):
         os.dup2(silence, descriptor)
     warnings.filterwarnings("ignore", "This process .* is multi-threaded")
     warnings.simplefilter("ignore", SyntaxWarning)
+    _warm_up(run, [test for test in orders["wanted"] if test in tests][:3])
     worker = Worker(Program(orders["root"]), run, orders)
     gc.freeze()  # else a collection in a fork would copy every page
     with socket.socket(socket.AF_UNIX) as connection:
@@ -54,6 +52,27 @@ def serve(recorder: Recorder, tests: list[str], run: Run) -> None:
             action, arguments = json.loads(line)
             print(json.dumps(getattr(worker, action)(*arguments)), file=stream, flush=True)
     os._exit(0)
+
+
+def _warm_up(run: Run, tests: list[str]) -> None:
+    """Load what the tests would in every fork. They do not run here: that would leave state."""
+
+    def rehearse() -> Iterator[Any]:
+        forks.limit(COVERED_TEST_SECONDS, fatal=False)
+        with contextlib.suppress(BaseException):
+            for test in tests:
+                with contextlib.suppress(Exception):
+                    run(test, None)
+        forks.limit(0)
+        compiled = [each for each in vars(re)["_cache"] if each[0] is str]
+        yield list(sys.modules), [(pattern, int(flags)) for _, pattern, flags in compiled]
+
+    for modules, patterns in forks.collect(rehearse, 10 * COVERED_TEST_SECONDS):
+        for name in modules:
+            with contextlib.suppress(Exception):
+                __import__(name)
+        for pattern, flags in patterns:
+            re.compile(pattern, flags)
 
 
 class Worker:
@@ -128,8 +147,15 @@ class Worker:
             self._enter(swaps)
             fixed = 0
             for index, test in enumerate(tests):
-                # The first test in a fork also pays for fixtures and for the pages that it touches.
-                forks.limit(allowed[index] + (not index) * self.seconds.get("", 0))
+                # Most candidates are hopeless. One that has mended a test has earned some time.
+                forks.limit(
+                    allowed[index]
+                    + (
+                        EARNED_SECONDS
+                        if fixed or not failing or not swaps
+                        else self.seconds.get("", 0)
+                    )
+                )
                 passed = self.passes(test, tests[index + 1] if tests[index + 1 :] else None)
                 yield passed
                 fixed += passed
@@ -138,7 +164,7 @@ class Worker:
                 ):
                     return
 
-        results = forks.collect(work, 2 + 2 * sum(allowed))
+        results = forks.collect(work, 5 + 2 * sum(allowed))
         fixed = [test for test, passed in zip(failing, results) if passed]
         kept = results[len(failing) :].count(True)
         return fixed, guards[kept] if kept < len(guards) and (fixed or not failing) else None

@@ -1,6 +1,7 @@
 """Search small edits at the likeliest places, where there are tests to judge them."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ STEP = 200
 MAX_PARTIAL = 24
 MAX_EXTENDED = 3
 COMBINED = 0.1  # the support that a second edit costs
+LUCK, FEW = 0.03, 500  # the support lost with each doubling of the edits tried, beyond a few
 COLD_CANDIDATES = 60
 
 
@@ -76,6 +78,7 @@ class _Hunt:
         for candidates in self.waves():
             survivors = self.screen(candidates)
             if survivors:
+                survivors += self.screen(self.rivals(survivors[0]))
                 best = weighed(self.case, self.bench, [*survivors, *weak])
                 weak = best if best[0].support < SURE else []
                 if not weak:
@@ -126,7 +129,11 @@ class _Hunt:
         self.seconds += self.case.budget.spent - started
         # Edits that mend other tests are for another cause, whose turn comes next.
         most = max((tests for _, tests in survivors), key=len, default=None)
-        return [reading for reading, tests in survivors if tests == most]
+        # Among thousands of edits, some pass a single test by luck.
+        luck = LUCK * max(0, math.log2(len(self.seen) / FEW or 1)) * (len(most or ()) == 1)
+        return [
+            replace(each, support=each.support - luck) for each, tests in survivors if tests == most
+        ]
 
     def unseen(self, candidates: Iterable[Reading]) -> Iterator[Reading]:
         for each in candidates:
@@ -136,12 +143,8 @@ class _Hunt:
 
     def note(self, reading: Reading, screening: Screening) -> None:
         """A statement at which an edit mends tests is a likelier place than coverage alone says."""
-        edit = reading.edits[0]
-        line = self.mutator.statement_of(
-            edit.path, self.case.text(edit.path).count("\n", 0, edit.start) + 1
-        )
         share = len(screening.mended) / len(screening.mended | screening.remaining)
-        place, promise = (edit.path, line or 0), share * (0.5 if screening.broken else 1)
+        place, promise = self.place_of(reading), share * (0.5 if screening.broken else 1)
         self.promise[place] = max(self.promise.get(place, 0), promise)
 
     def report(self) -> None:
@@ -151,6 +154,19 @@ class _Hunt:
             for order in (self.ranking, self.case.suspects)
         )
         self.face.emit(Searched(len(self.seen), round(self.seconds, 3), by_coverage, final))
+
+    def rivals(self, survivor: Reading) -> Iterator[Reading]:
+        """An edit can make up for a fault that is elsewhere, most often in the same function."""
+        path, line = self.place_of(survivor)
+        function = self.mutator.describe(path, line)[1] if line else None
+        for place in self.ranking:
+            if place[0] == path and self.mutator.describe(*place)[1] == function:
+                yield from self.mutator.edits(*place, 0)
+
+    def place_of(self, reading: Reading) -> Line:
+        edit = reading.edits[0]
+        line = self.case.text(edit.path).count("\n", 0, edit.start) + 1
+        return edit.path, self.mutator.statement_of(edit.path, line) or 0
 
     def best_partial(self) -> list[tuple[Reading, Screening]]:
         return sorted(self.partial, key=lambda pair: (-len(pair[1].mended), -pair[0].support))[

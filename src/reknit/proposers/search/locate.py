@@ -1,5 +1,6 @@
 """Rank the statements that could hold a fault."""
 
+import functools
 import math
 import re
 from collections import Counter
@@ -31,14 +32,15 @@ COMMON_WORDS = {
 
 def ranked(case: Case, spectrum: Spectrum | None) -> list[Line]:
     mutator = case.language.mutator(case)
+    may_edit = functools.cache(case.may_edit)
     scores: dict[Line, float] = {}
     for (path, line), score in _by_coverage(case, spectrum).items():
-        if case.may_edit(path) and (start := mutator.statement_of(path, line)):
+        if may_edit(path) and (start := mutator.statement_of(path, line)):
             scores[path, start] = max(score, scores.get((path, start), 0))
-    # A constant is set once, at import, and matters wherever it is read.
-    for place, score in sorted(scores.items(), key=lambda pair: -pair[1])[:200]:
-        for constant in mutator.constants_read(*place):
-            scores[constant] = max(scores.get(constant, 0), score * 0.9)
+    # A wrong condition runs in every test, but only the failing ones get past it.
+    for (path, line), score in sorted(scores.items(), key=lambda pair: -pair[1])[:200]:
+        for other, share in mutator.influences(path, line):
+            scores[path, other] = max(scores.get((path, other), 0), score * share)
 
     failure = case.failure
     stack = {

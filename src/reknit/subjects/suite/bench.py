@@ -67,12 +67,9 @@ class Bench:
             elif passed:
                 self._passing.append(test)
         self._failing = [test for test in self._failing if test in self._lines]
-        # The empty name stands for what the first test in a fork pays.
-        self._workers.all(
-            "learn",
-            self._seconds
-            | {"": 0.01 + max((self._seconds[test] for test in self._failing), default=0)},
-        )
+        # The empty name stands for a usual test: one that fails early will take longer once mended.
+        usual = sorted(self._seconds[test] for test in self._passing + self._failing) or [0]
+        self._workers.all("learn", self._seconds | {"": 0.01 + 2 * usual[len(usual) * 9 // 10]})
         repeated: list[object] = [([], self._failing, [], len(self._failing))]
         for ((fixed, _),) in self._workers.each("screen", [(repeated,)] * REPEATS):
             passed_once |= set(fixed)

@@ -13,8 +13,10 @@ from reknit.records.evidence import WHOLE_COMMAND, Error, Failure
 from reknit.records.job import Ending
 
 WORST_FIRST = ("failed", "skipped", "passed")
+TEST_IN_FILE = r"::\w+(::|\[|$)"  # not a doctest's `file.py::module.function`: that file is source
 LOCATED = re.compile(
-    r"^\W*(?:(?P<before>\w.*)\n *--> )?(?P<path>[^\s:\"']+\.py):(?P<line>\d+)(?::\d+)?:? *(?P<after>.*)$",
+    r"^\W*(?:(?P<before>\w.*)\n *--> )?"
+    r"(?P<path>[^\s:\"']+\.py):(?P<line>\d+)(?::\d+)?:? *(?P<after>.*)$",
     re.MULTILINE,
 )
 
@@ -99,6 +101,24 @@ class Results:
     @property
     def failing(self) -> list[str]:
         return list(dict.fromkeys([*self.uncollected, *self.having("failed")]))
+
+    def test_files(self, project: Project, cwd: str) -> frozenset[str]:
+        """Those that a test's name gives, and those from which a failing assertion was called."""
+        named = {test.partition("::")[0] for test in self.outcomes if re.search(TEST_IN_FILE, test)}
+        paths = {
+            os.path.realpath(os.path.join(folder, name))
+            for name in named
+            for folder in (cwd, project.root)
+        }
+        for test, error, _ in self.errors:
+            stack = [
+                os.path.realpath(frame["path"])
+                for frame in error["frames"]
+                if os.path.isfile(frame["path"])
+            ]
+            if test in self.outcomes or (not test and error["type"] == "AssertionError"):
+                paths.update([path for path in stack if project.owns(path)][:1])
+        return frozenset(paths)
 
     def failure(self, project: Project, cwd: str, ignoring: list[str]) -> Failure | None:
         """Of several causes, the one to mend first: a crash, then a wrong answer, then the rest."""

@@ -40,6 +40,7 @@ class Suite:
             seconds = max(job.settings.time_limit, SUITES_IN_TIME_LIMIT * results.ending.seconds)
             job = job._replace(settings=job.settings._replace(time_limit=seconds))
         self.job = job
+        project = project._replace(tests=results.test_files(project, job.cwd))
         self.language = Python()
         self.workspace = Workspace(project, self.language.encoding)
         self._project, self._junit = project, junit
@@ -163,7 +164,7 @@ class Suite:
         with contextlib.suppress(BenchError):
             if bench and (comparison := bench.compare(edits)).calls:
                 return comparison.difference(0, 1)
-        return None
+        return "no input could be made on which to compare them"
 
     def resume(self, trial: Trial, face: Face) -> Resumption:
         passed = len(
@@ -221,15 +222,9 @@ class Suite:
         command = Command(self.job, self._folder)
         words = command.words
         if self._junit:  # the reports are written in the sandbox's copy of the project
-            keep = 'status=$?; n=0; for file in {}; do n=$((n+1)); cat "$file" > {}/$n.xml; done; exit $status'
-            files = shlex.join(self._junit)
-            words = [
-                "/bin/sh",
-                "-c",
-                f'rm -f {files}; "$@"; ' + keep.format(files, shlex.quote(command.folder)),
-                "sh",
-                *words,
-            ]
+            files, kept = shlex.join(self._junit), shlex.quote(command.folder)
+            keep = f'n=0; for file in {files}; do n=$((n+1)); cat "$file" > {kept}/$n.xml; done'
+            words = ["/bin/sh", "-c", f'rm -f {files}; "$@"; s=$?; {keep}; exit $s', "sh", *words]
         seconds = self.job.settings.timeout or 20 + 5 * self._first.ending.seconds
         with open(os.devnull) as stdin:
             run = self._session.run(
@@ -252,9 +247,6 @@ class Suite:
             "wanted": results.having("failed"),
             "root": os.path.join(self._project.root, ""),
             "sources": sources,
-            "modules": [
-                name for name, path in failure.runtime.modules if os.path.realpath(path) in sources
-            ],
             "tools": os.path.join(self._folder, "tools"),
         }
 

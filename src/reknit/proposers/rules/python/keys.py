@@ -1,11 +1,11 @@
-"""A key or column that is nearly right, is one level down, or begins a tally."""
+"""A key or column that is nearly right, or is one level down."""
 
 import ast
 import re
 from collections.abc import Iterator
 
 from reknit import spelling
-from reknit.languages.python import accumulators, data_faults, flow
+from reknit.languages.python import data_faults
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import find, literal
 from reknit.proposers.rules.python import _members, _values
@@ -102,7 +102,7 @@ def _byte_order_mark(scene: Scene) -> Iterator[Reading]:
 
 
 def _computed(scene: Scene, entry: ast.Subscript, table: Value, key: Value) -> Iterator[Reading]:
-    file, statement, text = scene.file, scene.statement, _values.text_of(key)
+    file, text = scene.file, _values.text_of(key)
     fits = {
         "str({})": repr(key.text) in table.keys,
         "int({})": text is not None and text.strip() in table.keys,
@@ -124,30 +124,3 @@ def _computed(scene: Scene, entry: ast.Subscript, table: Value, key: Value) -> I
         yield Reading(
             f"`{source}` is {key.text}, and the keys are like {table.keys[0]}", 0.7, edits
         )
-    # Only a table that starts empty is a tally. In one that was filled in, the key is unknown.
-    starts_empty = all(
-        file_.source(made) in ("{}", "dict()")
-        for file_, made, _ in flow.origins(scene, entry.value)[:1]
-    )
-    if not forms and starts_empty and data_faults.is_tally(scene, entry):
-        name, index, holder = file.source(entry.value), file.source(entry.slice), file.parent(entry)
-        reason = f"the first time, `{name}` has no entry to add to"
-        if isinstance(holder, ast.Attribute):
-            yield Reading(
-                reason,
-                0.85,
-                (
-                    file.replace(
-                        entry, f"{name}.setdefault({index}, {accumulators.GROWERS[holder.attr]})"
-                    ),
-                ),
-            )
-        elif isinstance(statement, ast.AugAssign):
-            added = file.source(statement.value)
-            yield Reading(
-                reason,
-                0.85,
-                (file.replace(statement, f"{name}[{index}] = {name}.get({index}, 0) + {added}"),),
-            )
-        else:
-            yield Reading(reason, 0.85, (file.replace(entry, f"{name}.get({index}, 0)"),))

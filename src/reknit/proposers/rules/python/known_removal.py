@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from importlib import resources
 
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import called
-from reknit.proposers.rules.python import _drift, _members
+from reknit.languages.python.tree import called, find
+from reknit.proposers.rules.python import _drift, _members, _values
 from reknit.proposers.rules.python.moved_name import moved
 from reknit.records.repair import Reading
 
@@ -44,23 +44,37 @@ def read(scene: Scene) -> Iterator[Reading]:
             each for each in source["removals"] if each["member"] == f"{holder}.{name}"
         ):
             reason = f"`{name}` was removed ({source['name']})"
-            if "call" in removal and scene.lacking:
-                edits = (
-                    [file.importing(removal["module"])]
-                    if "module" in removal and not file.bindings(removal["module"])
-                    else []
-                )
-                for tree, use in _members.same_uses(scene, scene.lacking):
-                    if found := _members.call_of(tree, use):
-                        rest = ", ".join(map(tree.source, found.args))
-                        edits.append(
-                            tree.replace(
-                                found,
-                                removal["call"].format(self=tree.source(use.value), rest=rest),
-                            )
-                        )
-                yield Reading(reason, 0.9, tuple(edits))
+            if "call" in removal:
+                yield from _rewritten(scene, removal, reason)
             elif "module" in removal:
                 yield Reading(reason, 0.9, moved(scene, name, removal["module"]))
             elif "now" in removal:
                 yield Reading(reason, 0.9, _drift.renamed(scene, removal["now"]))
+
+
+def _rewritten(scene: Scene, removal: dict[str, str], reason: str) -> Iterator[Reading]:
+    file, use, owner = scene.file, scene.lacking, scene.error.owner
+    call = _members.call_of(file, use)
+    if not use or not call or not owner:
+        return
+    if "given" in removal and [_values.kind(scene, each) for each in call.args] != [
+        removal["given"]
+    ]:
+        return
+    module = removal.get("module")
+    edits = [file.importing(module)] if module and not file.bindings(module) else []
+    package = owner.module.partition(".")[0]
+    alias = next((each.asname for each in find(file.root, ast.alias) if each.name == package), None)
+    # The type of an argument is known only at the call that failed.
+    for tree, each in [(file, use)] if "given" in removal else _members.same_uses(scene, use):
+        if found := _members.call_of(tree, each):
+            given = [tree.source(argument) for argument in found.args]
+            text = removal["call"].format(
+                self=tree.source(each.value),
+                rest=", ".join(given),
+                first="".join(given[:1]),
+                options="".join(f", {tree.source(option)}" for option in found.keywords),
+                package=alias or package,
+            )
+            edits.append(tree.replace(found, text))
+    yield Reading(reason, 0.9, tuple(edits))

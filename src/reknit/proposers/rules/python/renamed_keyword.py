@@ -18,6 +18,7 @@ REPLACED = (
     r".{{0,60}}?(?:use|to|by|with) +[`'\"]+(\w+)",
     r"(?s)Invalid \w+: '?({old})'?\..*Did you mean '?(\w+)'?\?",
 )
+SHORT_LIST = 6
 BUILT_IN = {
     "print": ("sep", "end", "file", "flush"),
     "sort": ("key", "reverse"),
@@ -87,10 +88,10 @@ def _unknown(scene: Scene, call: ast.Call, keyword: ast.keyword, old: str) -> It
             0.45 * bool(ours & theirs),
             0.55 * (name.startswith(old) or old.startswith(name)) * (len(ours) == len(theirs)),
         )
-        if support >= 0.4:
+        if support >= 0.4 or len(free) <= SHORT_LIST:
             yield Reading(
                 f"`{method(call)}` has no `{old}`; it takes `{name}`",
-                support,
+                max(support, 0.2),
                 _everywhere(scene, keyword, name),
             )
 

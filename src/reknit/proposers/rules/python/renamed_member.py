@@ -11,6 +11,7 @@ from reknit.proposers.rules.python import _drift, _members
 from reknit.records.repair import Reading
 
 ERRORS = ("AttributeError", "ImportError")
+SHORT_LIST = 10
 FILLERS = {"content", "contents", "data", "of", "the", "all"}
 HINT = (
     r"(?i)(?:use|using|renamed to|replaced (?:by|with)|is now)"
@@ -58,6 +59,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
     # No word of it. So match the name's words with each member's name and summary.
     wanted = spelling.senses(name)
+    is_short_list = len(catalog) <= SHORT_LIST  # then each that fits is a rival to any guess
     for new, value in catalog.items():
         theirs = spelling.senses(new)
         if _members.accepts(value, call) and value.callable == bool(
@@ -73,10 +75,18 @@ def read(scene: Scene) -> Iterator[Reading]:
                 len(wanted) > 1 and wanted < theirs and (same_object or theirs - wanted <= FILLERS)
             )
             is_described = len(wanted) > 1 and wanted & theirs and wanted <= theirs | summary
-            support = 0.75 if is_reworded else 0.55 if is_extended else 0.4 if is_described else 0
+            support = (
+                0.75
+                if is_reworded
+                else 0.55
+                if is_extended
+                else 0.4
+                if is_described
+                else 0.2 * is_short_list
+            )
             if support:
                 yield Reading(
-                    f"`{name}` is gone, and `{new}` has its words and takes its arguments",
+                    f"`{name}` is gone, and `{new}` is the nearest that takes its arguments",
                     support,
                     _drift.renamed(scene, new),
                 )

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 
 from reknit.case import Case
 from reknit.languages.python import parser
-from reknit.languages.python.tree import FUNCTIONS, Tree, bound_name, find, tree_of
+from reknit.languages.python.tree import FUNCTIONS, LOOPS, Tree, bound_name, find, tree_of
 from reknit.proposers.search.python import operators, statements, terms, values
 from reknit.proposers.search.python.site import Site
 from reknit.records.repair import Edit, Reading
-from reknit.seams import Line
 
+CONDITION, DATA = 1.01, 0.9
+LEAVING = (ast.Return, ast.Continue, ast.Break, ast.Raise)
 TIERS = (
     (
         operators.swapped,
@@ -64,22 +65,32 @@ class Mutator:
         function = tree.function(tree.statement_at(line) or tree.root)
         return tree.lines[line - 1], function.name if function else ""
 
-    def constants_read(self, path: str, line: int) -> Iterator[Line]:
+    def influences(self, path: str, line: int) -> Iterator[tuple[int, float]]:
         tree = self._tree(path)
         site = Site(self._case, tree, line)
+        holder = tree.parent(site.statement)
+        if isinstance(holder, (ast.If, *LOOPS)):
+            yield holder.lineno, CONDITION
+        earlier = [
+            each
+            for each in ast.iter_child_nodes(holder or tree.root)
+            if isinstance(each, ast.stmt) and each.lineno < line
+        ]
+        if (
+            earlier
+            and isinstance(earlier[-1], ast.If)
+            and isinstance(earlier[-1].body[-1], LEAVING)
+        ):
+            yield earlier[-1].lineno, CONDITION
         for node in site.nodes((ast.Name, ast.Attribute)):
             name = node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
-            for binding in tree.bindings(name):
+            for binding in tree.bindings(name, node if isinstance(node, ast.Name) else None):
                 statement = tree.statement(binding)
-                is_constant = isinstance(
-                    statement, ast.Assign | ast.AnnAssign
-                ) and not tree.function(binding)
-                if is_constant or (
-                    isinstance(binding, ast.arg)
-                    and statement is tree.function(node)
-                    and _has_default(statement, name)
-                ):
-                    yield path, statement.lineno
+                is_set = isinstance(statement, ast.Assign | ast.AnnAssign)
+                is_before = isinstance(node, ast.Name) and statement.lineno < line
+                is_default = statement is tree.function(node) and _has_default(statement, name)
+                if (is_set and (is_before or not tree.function(binding))) or is_default:
+                    yield statement.lineno, DATA
 
     def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:
         site = Site(self._case, self._tree(path), line)

@@ -116,7 +116,7 @@ def moved(site: Site) -> Iterator[Reading]:
 
 
 def conditions(site: Site) -> Iterator[Reading]:
-    """One more clause: another of the function's own, or a variable against a constant or another."""
+    """One more clause: one that the function has elsewhere, or a simple test of a variable."""
     tree = site.tree
     tests = [each.test for each in site.nodes((ast.If, ast.While, ast.IfExp))]  # type: ignore[attr-defined]
     tests += [each for comprehension in site.nodes(ast.comprehension) for each in comprehension.ifs]
