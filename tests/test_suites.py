@@ -5,6 +5,13 @@ import sys
 
 import pytest
 
+from reknit.case import Budget, Case
+from reknit.languages.python.language import Python
+from reknit.project import Project
+from reknit.records.evidence import Error, Failure
+from reknit.secrets import Masker
+from reknit.workspace import UNCHANGED, Workspace
+
 PYTEST = "python -m pytest -q"
 RIGHT = "def total(prices, tip):\n    return sum(prices) + tip\n"
 WRONG = RIGHT.replace("+", "-")
@@ -334,3 +341,115 @@ def test_a_doctest(box):
     assert_verified(
         box, box.reknit("--test", "pytest -q --doctest-modules"), source.replace("* 3", "* 2")
     )
+
+
+def test_a_fixture_in_a_plugin_is_not_edited(box):
+    box.write("conftest.py", "pytest_plugins = ['tips']\n")
+    box.write(
+        "tips.py", "from _pytest.fixtures import fixture\n@fixture\ndef tip():\n    return 4\n"
+    )
+    run(box, RIGHT, "from shop import total\ndef test(tip):\n    assert total([], tip) == 3\n")
+    assert "return 4" in box.read("tips.py")
+
+
+def test_no_test_is_lost_on_the_way_through_two_repairs(box):
+    source = "def sizes():\n    return range(5)\n\ndef double(n):\n    return n * 3\n"
+    tests = "import pytest\nfrom shop import *\n@pytest.mark.parametrize('n', sizes())\ndef test_size(n):\n    assert n in sizes() and n != 4\ndef test_double():\n    assert [double(4), double(7)] == [8, 14]\n"
+    assert run(box, source, tests).verdict != "verified"
+
+
+def test_a_test_that_x_never_reached_may_not_be_skipped(box):
+    tests = "import pytest\nfrom shop import limit\ndef test_a():\n    assert limit() == 2\n@pytest.mark.skipif(limit() < 3, reason='')\ndef test_b():\n    assert False\n"
+    result = run(box, "def limit():\n    return 3\n", tests, "pytest -x")
+    assert result.verdict == "unfixed"
+    assert "test_b is now skipped" in result.stderr
+
+
+def test_a_constant_in_another_module_is_mended_and_not_made_up_for(box):
+    box.write("config.py", "RATE = 3\n")
+    tests = "from shop import price\ndef test():\n    assert [price(4), price(7)] == [8, 14]\n"
+    assert_verified(
+        box,
+        run(box, "from config import RATE\ndef price(n): return n * RATE\n", tests),
+        "RATE = 2\n",
+        "config.py",
+    )
+
+
+def test_an_unset_pythonpath_in_the_command_stays_unset(box):
+    box.write("shop.py", RIGHT)
+    box.write("tests/test_shop.py", TESTS)
+    assert box.reknit("--test", "PYTHONPATH=$PYTHONPATH:src pytest -q # don't").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "tests", "command"),
+    [
+        ("def total(prices, tip): return sum(prices) - tip\n", TESTS, PYTEST),
+        (
+            WRONG,
+            TESTS.replace(
+                "    assert total([1, 2]",
+                "    import os\n    exec(compile('x = 1', os.path.abspath('page.html'), 'exec'), {})\n    assert total([1, 2]",
+            ),
+            PYTEST,
+        ),
+        (
+            WRONG,
+            TESTS
+            + "import pytest, uuid\n@pytest.mark.parametrize('name', [uuid.uuid4().hex])\ndef test_id(name): pass\n",
+            PYTEST,
+        ),
+        (
+            WRONG,
+            CASES
+            + "class Skipped(unittest.TestCase):\n    @classmethod\n    def setUpClass(cls): raise unittest.SkipTest\n    def test(self): pass\n",
+            "python -m unittest",
+        ),
+        (WRONG, TESTS, "sh wrapper"),
+        (
+            WRONG,
+            "import subprocess\ndef test():\n    assert subprocess.check_output(['python', '-c', 'import shop; print(shop.total([1, 2], 4))']) == b'7\\n'\n",
+            PYTEST,
+        ),
+    ],
+)
+def test_other_shapes_of_project(box, source, tests, command):
+    box.write("page.html", "<p>{{ total }}</p>\n")
+    box.write("wrapper", "PYTHONPATH=. pytest -q\n")
+    assert_verified(box, run(box, source, tests, command), source.replace("-", "+"))
+
+
+def test_a_crash_is_mended_though_an_earlier_one_cannot_be(box):
+    source = (
+        "def first():\n    return mystery.value\n\ndef second(prices):\n    return sum(pirces)\n"
+    )
+    result = run(
+        box,
+        source,
+        "from shop import *\ndef test_a():\n    first()\ndef test_b():\n    assert second([1]) == 1\n",
+    )
+    assert "+    return sum(prices)" in result.stderr and "test_a" in result.last_line
+
+
+def test_every_edit_of_real_code_can_be_made():
+    import argparse
+    import dataclasses
+
+    for module in (argparse, dataclasses):
+        path = module.__file__
+        language = Python()
+        workspace = Workspace(Project("/", (path,)), language.encoding)
+        failure = Failure("crash", 1, Error("AssertionError", ""), compared=("9" * 400, "'a'"))
+        mutator = language.mutator(
+            Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
+        )
+        lines = {mutator.statement_of(path, line) for line in range(1, 1500, 5)} - {None}
+        edits = [
+            edit
+            for line in lines
+            for tier in range(3)
+            for each in mutator.edits(path, line, tier)
+            for edit in each.edits
+        ]
+        assert len(edits) > 1000 and all(0 < edit.start <= edit.end for edit in edits)

@@ -45,7 +45,7 @@ class _Loop:
             return None if self.settings.ci else self.face.ask(self.masker.mask(question))
 
     def run(self) -> Finished:
-        case = self.case(self.failure, None)
+        case = self.case(self.failure)
         self.emit(_failed(self.failure))
         try:
             if advice := case.language.triage(case):
@@ -58,7 +58,7 @@ class _Loop:
                 return self.finish("unfixed", note, self.save("unfixed"))
             with self.budget.paused():
                 obstacle = self.subject.reproduce(self.failure, self)
-            proposers = cheapest_first(self.subject, self, self.journal)
+            proposers = cheapest_first(self.subject, self, self.journal, not obstacle)
             choice = self.repair(case, Prover(self.subject, obstacle), proposers)
         except Unreadable as error:
             return self.finish("left", str(error), self.save("left"))
@@ -71,9 +71,9 @@ class _Loop:
             return self.finish("unfixed", note, self.save("unfixed"))
         return self.settle(choice)
 
-    def case(self, failure: Failure, after: Attempt | None) -> Case:
+    def case(self, failure: Failure, patch: Patch = UNCHANGED) -> Case:
         self.masker.learn(failure)
-        patch, subject = after.patch if after else UNCHANGED, self.subject
+        subject = self.subject
         return Case(
             failure,
             patch,
@@ -90,7 +90,7 @@ class _Loop:
             trial = choice.best.trial
             if not trial or not trial.failure:
                 return choice
-            following = self.case(trial.failure, choice.best)
+            following = self.case(trial.failure, choice.best.patch)
             advice = following.language.triage(following)
             may_go_on = not advice and len(following.patch.changes) < MAX_FAULTS
             if may_go_on and (rest := self.repair(following, prover, proposers)):
@@ -165,7 +165,9 @@ class _Loop:
         )
 
     def look_ahead(self, repair: Attempt) -> None:
-        for failure, attempt in latent.suggestions(self.subject, self.case(self.failure, repair)):
+        for failure, attempt in latent.suggestions(
+            self.subject, self.case(self.failure, repair.patch)
+        ):
             self.emit(Notice(f"not reached yet, and not changed: {failure.summary}"))
             if attempt:
                 number = self.propose(attempt, failure, repair.patch)

@@ -62,7 +62,7 @@ class Mutator(Protocol):
     def describe(self, path: str, line: int) -> tuple[str, str]:
         """Its source, and the name of its function."""
 
-    def influences(self, path: str, line: int) -> Iterator[tuple[int, float]]:
+    def influences(self, path: str, line: int) -> Iterator[tuple[Line, float]]:
         """The statements that decide whether it runs and with what, each with a share of blame."""
 
     def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:

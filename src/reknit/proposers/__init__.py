@@ -7,5 +7,8 @@ from reknit.proposers.search import Search
 from reknit.seams import Face, Proposer, Subject
 
 
-def cheapest_first(subject: Subject, face: Face, journal: Journal) -> list[Proposer]:
-    return [Rules(), Search(subject, face), ModelProposer(subject.job.settings, face, journal)]
+def cheapest_first(
+    subject: Subject, face: Face, journal: Journal, has_trials: bool
+) -> list[Proposer]:
+    search = [Search(subject, face)] if has_trials else []
+    return [Rules(), *search, ModelProposer(subject.job.settings, face, journal)]

@@ -105,6 +105,7 @@ class Failure:
     inputs: Mapping[str, str] = field(default_factory=dict)  # the start of each text it read
     arguments: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()  # all that fail; the error is the first one's
+    others: tuple[Failure, ...] = ()  # tests that crash for some other cause
     compared: tuple[str, ...] = ()  # the two sides of its assertion
 
     @property

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import itertools
 import os
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -53,6 +54,13 @@ def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) 
             with contextlib.suppress(OSError):
                 changed += [entry.path] * (entry.stat(follow_symlinks=False).st_mtime >= since)
     return list(dict.fromkeys(changed))[:MAX_MOUNTS]
+
+
+def sources_in(folder: str) -> list[str]:
+    entries = () if is_shared(folder) else _nearest_files([folder])
+    return list(
+        itertools.islice((each.path for each in entries if each.name.endswith(".py")), MAX_INPUTS)
+    )
 
 
 def _nearest_files(folders: Iterable[str]) -> Iterator[os.DirEntry[str]]:

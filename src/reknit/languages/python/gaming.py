@@ -17,12 +17,15 @@ SILENCING = re.compile(
     r"#.*\b(ignore|noqa|nosec|disable|no cover|ignore-errors)\b"
     r"|\bAny\b|\bcast\(|no_type_check|TYPE_CHECKING"
 )
+DOCTEST = re.compile(r">>>.*(?:\n(?![ \t]*(?:\n|\"\"\"|''')).*)*")
 TRIVIAL: tuple[object, ...] = (0, 1, -1, "", None)
 
 
 def in_text(before: str, after: str, is_checked: bool) -> Iterator[str]:
     if len(RECOGNISING.findall(after)) > len(RECOGNISING.findall(before)):
         yield "it recognises the tests"
+    if DOCTEST.findall(before) != DOCTEST.findall(after):
+        yield "it changes a doctest"
     if is_checked and len(SILENCING.findall(after)) > len(SILENCING.findall(before)):
         yield "it silences the checker"
 
@@ -55,6 +58,10 @@ def _cases(nodes: list[ast.AST]) -> list[ast.AST]:
                 for each in (node.left, *node.comparators)
                 if _constants(each) and not find(each, ast.Name)
             ]
+        elif isinstance(node, ast.Compare) and len(node.ops) == 2:  # `3 < n < 5`
+            low, high = literal(node.left), literal(node.comparators[1])
+            if type(low) is type(high) is int and 0 <= high - low <= 2:
+                found.append(ast.Constant((low + high) // 2))
         elif isinstance(node, ast.Dict):
             found += filter(None, node.keys)
         elif isinstance(node, ast.MatchValue):
@@ -71,7 +78,7 @@ def _constants(root: ast.AST) -> set[object]:
 
 
 def _tested_values(case: Case) -> set[object]:
-    """The constants of the failing tests, and of the tables that they take their cases from."""
+    """The constants of the failing tests, and of the fixtures and tables beside them."""
     names = {re.split(r"::|\.", test.partition("[")[0])[-1] for test in case.failure.tests}
     values: set[object] = set()
     for path in (path for path in case.sources if not case.may_edit(path)):
@@ -80,7 +87,8 @@ def _tested_values(case: Case) -> set[object]:
             tests = [
                 node
                 for node in ast.walk(root)
-                if isinstance(node, FUNCTIONS) and node.name in names
+                if isinstance(node, FUNCTIONS)
+                and (node.name in names or not node.name.startswith("test"))
             ]
             for node in (
                 *tests,

@@ -27,7 +27,7 @@ def problem(text: str, runtime: Runtime) -> SyntaxError | None:
     return result if isinstance(result, SyntaxError) else None
 
 
-@functools.lru_cache(maxsize=16)
+@functools.lru_cache(maxsize=128)
 def _parse(text: str, executable: str, version: tuple[int, ...]) -> ast.Module | SyntaxError:
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -34,7 +34,8 @@ class Recorder:
 
     def hide(self) -> None:
         """From here on the tests see the environment of a plain run."""
-        os.environ.pop("REKNIT_PROBE", None)
+        for name in ("REKNIT_PROBE", "REKNIT_PLAIN_PATH"):
+            os.environ.pop(name, None)
         rest = [
             each for each in os.environ.pop("PYTHONPATH", "").split(os.pathsep) if each != self.site
         ]
@@ -46,6 +47,14 @@ class Recorder:
         descriptor = _open(os.path.join(self.folder, "report"), os.O_WRONLY | os.O_APPEND)
         _write(descriptor, ascii((kind, content)).encode() + b"\n")
         _close(descriptor)
+
+    def supporting(self, modules: "list[Any]") -> None:
+        """Name the files of tests, fixtures and the runner's settings."""
+        settings = sys.modules.get(os.environ.get("DJANGO_SETTINGS_MODULE", ""))
+        files = {
+            vars(each).get("__file__") for each in (*modules, settings) if type(each) is type(sys)
+        }
+        self.write("supporting", sorted(filter(None, files)))
 
     def failed(self, test: str, error: BaseException, compared: "tuple[Any, ...]" = ()) -> None:
         trace = error.__traceback__

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import sys
 from collections.abc import Generator
 from typing import Any
 
@@ -34,7 +35,8 @@ class Plugin:
         self.recorder = recorder
         self.is_worker = "socket" in recorder.orders
         self.compared: tuple[Any, ...] = ()
-        self.outcome, self.seconds = "passed", 0.0
+        self.outcome = "passed"
+        self.fixture_modules: set[str] = set()
         self.items: dict[str, Any] = {}
 
     @_marked(hookwrapper=True, tryfirst=True)  # type: ignore[untyped-decorator]
@@ -49,10 +51,25 @@ class Plugin:
     def pytest_cmdline_main(self, config: Any) -> Generator[None, Any, None]:
         if self.is_worker:
             vars(config.option).update(numprocesses=0, dist="no", tx=[], tbstyle="no", lf=False)
+        if self.recorder.orders.get("whole"):
+            vars(config.option).update(maxfail=0, continue_on_collection_errors=True)
         yield
 
     def pytest_collection(self) -> None:
         self.recorder.hide()  # not earlier: pytest-xdist's workers must inherit the probe
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        tests = {
+            item.module for item in session.items if hasattr(item, "originalname")
+        }  # no doctests
+        self.recorder.supporting([*session.config.pluginmanager.get_plugins(), *tests])
+
+    @_marked(tryfirst=True)  # type: ignore[untyped-decorator]
+    def pytest_fixture_setup(self, fixturedef: Any) -> None:
+        name = getattr(fixturedef.func, "__module__", "")
+        if name not in self.fixture_modules and not self.is_worker:
+            self.fixture_modules.add(name)
+            self.recorder.supporting([sys.modules.get(name)])
 
     def pytest_assertrepr_compare(self, left: object, right: object) -> None:
         self.compared = (left, right)
@@ -63,6 +80,8 @@ class Plugin:
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
             self.recorder.write("uncollected", report.nodeid)
+        elif report.skipped:
+            self.recorder.write("test", (report.nodeid, "skipped", 0.0))
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         if self.is_worker:
@@ -95,7 +114,7 @@ class Plugin:
         is_plain = type(item).__name__ == "Function" and not item.cls
         is_plain = is_plain and {mark.name for mark in item.iter_markers()} <= {"parametrize"}
         # A test that needs nothing from pytest runs many times faster without it.
-        if is_plain and set(item.fixturenames) == set(given) and _is_direct(item):
+        if is_plain and _is_direct(item):
             item.obj(**given)
             return True
         from _pytest.runner import runtestprotocol
@@ -107,8 +126,16 @@ class Plugin:
 
 
 def _is_direct(item: Any) -> bool:
-    definitions = item._fixtureinfo.name2fixturedefs.values()
-    is_fixture = any(
-        each[-1].func.__name__ != "get_direct_param_fixture_func" for each in definitions
+    """Whether its parameters go straight to it, and not through fixtures."""
+    is_indirect = any(mark.kwargs.get("indirect") or mark.args[2:] for mark in item.iter_markers())
+    named = {name for mark in item.iter_markers() for name in _parameters(mark)}
+    return (
+        not is_indirect
+        and named == set(item.fixturenames)
+        and not inspect.iscoroutinefunction(item.obj)
     )
-    return not is_fixture and not inspect.iscoroutinefunction(item.obj)
+
+
+def _parameters(mark: Any) -> list[str]:
+    names = mark.args[0] if mark.args else mark.kwargs["argnames"]
+    return names.replace(",", " ").split() if isinstance(names, str) else list(names)

@@ -26,6 +26,11 @@ def hook(runner_module: Any, recorder: Recorder) -> None:
         recorder.hide()
         if "socket" in recorder.orders:
             _serve(recorder, {test.id(): test for test in _flattened(suite)})
+        kinds = {
+            kind for test in _flattened(suite) if hasattr(test, "id") for kind in type(test).__mro__
+        }
+        recorder.supporting([sys.modules.get(kind.__module__) for kind in kinds])
+        runner.failfast = runner.failfast and not recorder.orders.get("whole")
         make = runner._makeResult
         runner._makeResult = lambda: _recording(make(), recorder)
         result = original(runner, suite)
@@ -53,7 +58,7 @@ def _recording(result: Any, recorder: Recorder) -> Any:
     started = time.perf_counter()
 
     def note(test: Any, outcome: str, error: Any) -> None:
-        if type(test).__name__ in ("_FailedTest", "_ErrorHolder"):
+        if outcome == "failed" and type(test).__name__ in ("_FailedTest", "_ErrorHolder"):
             recorder.write("uncollected", test.id().rpartition("_FailedTest.")[2])
         else:
             recorder.write("test", (test.id(), outcome, time.perf_counter() - started))

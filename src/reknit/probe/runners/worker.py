@@ -96,7 +96,7 @@ class Worker:
 
         def work() -> Iterator[Any]:
             os.environ.pop("COVERAGE_CORE", None)
-            sys.path.append(self.orders["tools"])
+            sys.path.insert(0, self.orders["tools"])
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 import coverage
@@ -105,7 +105,9 @@ class Worker:
                 tracer = coverage.Coverage(
                     None, config_file=False, include=include, omit=["*-packages/*"]
                 )
-                tracer.set_option("run:core", "ctrace")  # `sysmon` reports a line only once
+                # `sysmon` reports a line only once. An old copy lacks the option.
+                with contextlib.suppress(coverage.CoverageException):
+                    tracer.set_option("run:core", "ctrace")
                 tracer.start()
             # Saving each test's lines to coverage's database would take longer than most tests.
             traced: Any = vars(tracer)["_collector"].data

@@ -19,7 +19,6 @@ from reknit.seams import Bench, BenchError, Face, Line, Subject
 BANDS = (slice(0, 25), slice(25, 80), slice(80, 400))
 WAVES = ((0, 0), (0, 1), (1, 0), (0, 2), (1, 1), (2, 0), (1, 2), (2, 1))
 SHARE = 0.6  # of the time that is left, so that a model still gets some
-STEP = 200
 MAX_PARTIAL = 24
 MAX_EXTENDED = 3
 COMBINED = 0.1  # the support that a second edit costs
@@ -30,6 +29,7 @@ COLD_CANDIDATES = 60
 class Search:
     def __init__(self, subject: Subject, face: Face) -> None:
         self._subject, self._face = subject, face
+        self._exhausted: set[object] = set()
 
     def propose(self, case: Case) -> Iterator[Sequence[Patch]]:
         if (
@@ -40,6 +40,8 @@ class Search:
             return
         bench = self._subject.bench(case.patch)
         case.suspects[:] = locate.ranked(case, bench.spectrum if bench else None)
+        if case.patch.key in self._exhausted:  # it took in all the failing tests
+            return
         try:
             rounds = _Hunt(case, bench, self._face).rounds() if bench else _cold(case)
             for readings in rounds:
@@ -50,7 +52,8 @@ class Search:
                     for each in readings
                 ]
         except BenchError:
-            return
+            pass
+        self._exhausted.add(case.patch.key)
 
 
 def _cold(case: Case) -> Iterator[list[Reading]]:
@@ -70,7 +73,7 @@ class _Hunt:
         self.reserve = case.budget.seconds * (1 - SHARE)
         self.partial: list[tuple[Reading, Screening]] = []
         self.seen: set[object] = set()
-        self.seconds = 0.0
+        self.seconds, self.step = 0.0, 4
         self.promise: dict[Line, float] = {}
 
     def rounds(self) -> Iterator[list[Reading]]:
@@ -113,8 +116,9 @@ class _Hunt:
         fresh = self.unseen(candidates)
         started = self.case.budget.spent
         while self.case.budget.seconds > self.reserve and (
-            batch := list(itertools.islice(fresh, STEP))
+            batch := list(itertools.islice(fresh, self.step))
         ):
+            left = self.case.budget.seconds
             self.face.emit(Working(f"searching small edits: {len(self.seen)} tried"))
             for reading, screening in zip(
                 batch, self.bench.screen([each.edits for each in batch]), strict=True
@@ -126,6 +130,9 @@ class _Hunt:
                         self.partial.append((reading, screening))
                     else:
                         survivors.append((reading, screening.mended))
+            # About a second's worth at a time, to keep to the time limit and to show progress.
+            pace = len(batch) / max(left - self.case.budget.seconds, 1e-3)
+            self.step = max(2, min(int(pace), 8 * self.step))
         self.seconds += self.case.budget.spent - started
         # Edits that mend other tests are for another cause, whose turn comes next.
         most = max((tests for _, tests in survivors), key=len, default=None)

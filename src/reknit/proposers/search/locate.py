@@ -40,7 +40,7 @@ def ranked(case: Case, spectrum: Spectrum | None) -> list[Line]:
     # A wrong condition runs in every test, but only the failing ones get past it.
     for (path, line), score in sorted(scores.items(), key=lambda pair: -pair[1])[:200]:
         for other, share in mutator.influences(path, line):
-            scores[path, other] = max(scores.get((path, other), 0), score * share)
+            scores[other] = max(scores.get(other, 0), score * share)
 
     failure = case.failure
     stack = {

@@ -34,11 +34,11 @@ def weighed(case: Case, bench: Bench, survivors: Sequence[Reading]) -> list[Read
             camp.append(index)
         else:
             camps.append([index])
+    # The fault itself may have shaped the original's results, so these signs only rank rivals.
+    against = [_against(comparison, camp[0]) for camp in camps]
     leaders = [
-        replace(
-            readings[camp[0]], support=readings[camp[0]].support - _against(comparison, camp[0])
-        )
-        for camp in camps
+        replace(readings[camp[0]], support=readings[camp[0]].support - penalty + min(against))
+        for camp, penalty in zip(camps, against, strict=True)
     ]
     return sorted(leaders, key=lambda each: -each.support)[:MAX_RIVALS]
 

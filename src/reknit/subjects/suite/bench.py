@@ -51,7 +51,7 @@ class Bench:
                 test.partition("::")[0].rpartition(".")[0] not in near,
             )
         )
-        self.flaky = self._survey(others, max(1.0, results.ending.seconds / 2))
+        self.unsteady = self._survey(others, max(1.0, results.ending.seconds / 2))
 
     def _survey(self, others: list[str], seconds: float) -> list[str]:
         shares = [others[start :: self._workers.count] for start in range(self._workers.count)]

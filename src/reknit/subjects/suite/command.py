@@ -24,12 +24,15 @@ class Command:
             file.write(ascii({"alarm": alarm, "editable": list(job.settings.editable), **orders}))
         open(os.path.join(self.folder, "report"), "w").close()
         path = os.pathsep.join(filter(None, (SITE, os.environ.get("PYTHONPATH"))))
-        # A command such as `PYTHONPATH=src pytest` would shut the probe out.
-        line = re.sub(r"\bPYTHONPATH=", lambda start: f"{start[0]}{shlex.quote(SITE)}:", job.target)
+        # A command such as `PYTHONPATH=$PYTHONPATH:src pytest` must get the user's own value,
+        # and must not shut the probe out.
+        line = re.sub(r"(\$\{?)PYTHONPATH\b", r"\1REKNIT_PLAIN_PATH", job.target)
+        line = re.sub(r"\bPYTHONPATH=", lambda start: f"{start[0]}{shlex.quote(SITE)}:", line)
         # Signals must reach the runner, and the alarm must not end a shell that waits for it.
         is_simple = re.fullmatch(r"[\w./-]+( [^;&|()<>\n]*)?", line)
         line = f"exec {line}" if is_simple else f"trap : XCPU; {line}"
         variables = [f"REKNIT_PROBE={self.folder}", f"PYTHONPATH={path}"]
+        variables.append(f"REKNIT_PLAIN_PATH={os.environ.get('PYTHONPATH', '')}")
         self.words = ["/usr/bin/env", *variables, "/bin/sh", "-c", line]
 
     def report(self) -> bytes:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from xml.etree import ElementTree
 
+from reknit import files
 from reknit.languages.python import report
 from reknit.project import Project
 from reknit.records.evidence import WHOLE_COMMAND, Error, Failure
 from reknit.records.job import Ending
 
 WORST_FIRST = ("failed", "skipped", "passed")
-TEST_IN_FILE = r"::\w+(::|\[|$)"  # not a doctest's `file.py::module.function`: that file is source
+TEST_TOOLS = re.compile(rb"(?m)^(?:import|from) (?:pytest|unittest|factory|django\.test)\b")
 LOCATED = re.compile(
     r"^\W*(?:(?P<before>\w.*)\n *--> )?"
     r"(?P<path>[^\s:\"']+\.py):(?P<line>\d+)(?::\d+)?:? *(?P<after>.*)$",
@@ -29,6 +30,7 @@ class Results:
     uncollected: list[str] = field(default_factory=list)  # files, and a checker's findings
     errors: list[tuple[str, dict[str, Any], list[str]]] = field(default_factory=list)
     runtime: dict[str, Any] = field(default_factory=dict)
+    supporting: list[str] = field(default_factory=list)
     runners: int = 0
     finished: int = 0
     is_checker: bool = False
@@ -42,6 +44,8 @@ class Results:
                 results.note(*content)
             elif kind == "uncollected":
                 results.uncollected.append(content)
+            elif kind == "supporting":
+                results.supporting += content
             elif kind == "error":
                 results.errors.append(content)
             elif kind == "runtime":
@@ -79,8 +83,9 @@ class Results:
         """For a command that the probe does not know: the places that its output names."""
         output = re.sub(r"\x1b\[[\d;]*m", "", output)
         self.last_words = (output.strip().splitlines() or [""])[-1][:300]
-        if self.runners or self.errors or not self.ending.status:
+        if (self.runners and self.failing) or self.errors or not self.ending.status:
             return
+        is_tested = bool(self.having("failed"))
         seen: Counter[str] = Counter()
         for found in LOCATED.finditer(output):
             path, message = os.path.join(cwd, found["path"]), found["before"] or found["after"]
@@ -89,10 +94,11 @@ class Results:
                 name = f"{found['path']}: {message}"
                 seen[name] += 1
                 frame = {"path": path, "line": int(found["line"]), "function": ""}
+                kind = "AssertionError" if is_tested else "Finding"
                 self.errors.append(
-                    (name, {"type": "Finding", "message": message, "frames": [frame]}, [])
+                    (name, {"type": kind, "message": message, "frames": [frame]}, [])
                 )
-                self.uncollected += [name + " " * (seen[name] - 1)] * (not self.outcomes)
+                self.uncollected += [name + " " * (seen[name] - 1)] * (not is_tested)
         self.is_checker = bool(self.uncollected)
 
     def having(self, outcome: str) -> list[str]:
@@ -102,14 +108,39 @@ class Results:
     def failing(self) -> list[str]:
         return list(dict.fromkeys([*self.uncollected, *self.having("failed")]))
 
-    def test_files(self, project: Project, cwd: str) -> frozenset[str]:
-        """Those that a test's name gives, and those from which a failing assertion was called."""
-        named = {test.partition("::")[0] for test in self.outcomes if re.search(TEST_IN_FILE, test)}
-        paths = {
-            os.path.realpath(os.path.join(folder, name))
-            for name in named
-            for folder in (cwd, project.root)
-        }
+    def shortfall(self, before: "Results") -> str | None:
+        """Why this run is no progress from an earlier one, though it breaks no test."""
+        if self.is_checker and (new := set(self.uncollected) - set(before.uncollected)):
+            return f"the check newly finds {min(new).strip()}"
+        if self.ending.timed_out:
+            return "the tests do not finish"
+        if (skipped := self.newly_skipped(before)) or self.ending.status:
+            return skipped
+        if self.finished < self.runners or self.runners < before.runners:
+            return "the test runner stops early"
+        # By function, since a parameter's name may differ from run to run.
+        ran = [Counter(test.partition("[")[0] for test in each.outcomes) for each in (before, self)]
+        if gone := ran[0] - ran[1]:
+            return f"{min(gone)} no longer runs as it did"
+        if self.failing:
+            return f"{self.failing[0]} fails, though the command exits with 0"
+        return (
+            "no test runs"
+            if (self.runners or before.outcomes) and not self.having("passed")
+            else None
+        )
+
+    def newly_skipped(self, before: "Results") -> str | None:
+        ran = {*before.having("passed"), *before.failing}
+        return next(
+            (f"{test} is now skipped" for test in self.having("skipped") if test in ran), None
+        )
+
+    def test_files(self, project: Project) -> frozenset[str]:
+        """Those that the runner names, that import its tools, or that call a failing assertion."""
+        loaded = self.runtime.get("loaded", ())
+        helpers = [path for path in loaded if TEST_TOOLS.search(files.read(path) or b"")]
+        paths = set(map(os.path.realpath, (*self.supporting, *helpers)))
         for test, error, _ in self.errors:
             stack = [
                 os.path.realpath(frame["path"])
@@ -135,7 +166,8 @@ class Results:
                 first = tuple(dict.fromkeys((test, *tests))) if test in tests else tests
                 failures += [replace(found, tests=first, compared=tuple(compared))] if found else []
         if failures:
-            return min(failures, key=_difficulty)
+            best, *rest = sorted(failures, key=_difficulty)
+            return replace(best, others=tuple(each for each in rest if not _difficulty(each)))
         plain = report.failure({"runtime": self.runtime}, ending, project, cwd)
         assert plain
         if plain.kind == "exit" and self.outcomes and tests != (WHOLE_COMMAND,):

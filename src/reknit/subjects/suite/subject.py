@@ -17,20 +17,21 @@ from reknit.languages.python import launcher, regions
 from reknit.languages.python.language import Python
 from reknit.project import Project
 from reknit.records.events import Notice, Working
-from reknit.records.evidence import Failure, Footprint
+from reknit.records.evidence import WHOLE_COMMAND, Failure, Footprint
 from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Edit, Patch, Resumption, Trial
 from reknit.seams import BenchError, Face, Line, SandboxError, Session
 from reknit.secrets import Masker
 from reknit.subjects import surroundings
 from reknit.subjects.real_run import Outcome
-from reknit.subjects.suite.bench import Bench
+from reknit.subjects.suite.bench import REPEATS, Bench
 from reknit.subjects.suite.command import Command
 from reknit.subjects.suite.results import Results
 from reknit.subjects.suite.workers import Workers
 from reknit.workspace import UNCHANGED, Workspace
 
 SUITES_IN_TIME_LIMIT = 20
+QUICK_SECONDS = 3
 WORKER_SECONDS = 24 * 3600
 
 
@@ -40,7 +41,7 @@ class Suite:
             seconds = max(job.settings.time_limit, SUITES_IN_TIME_LIMIT * results.ending.seconds)
             job = job._replace(settings=job.settings._replace(time_limit=seconds))
         self.job = job
-        project = project._replace(tests=results.test_files(project, job.cwd))
+        project = project._replace(tests=results.test_files(project))
         self.language = Python()
         self.workspace = Workspace(project, self.language.encoding)
         self._project, self._junit = project, junit
@@ -49,11 +50,14 @@ class Suite:
         self._flaky: list[str] = []
         self._benches: dict[object, Bench | None] = {}
         self._base = UNCHANGED
-        self._first = results
+        self._first, self._is_probed = results, bool(results.runners)
+        self._nearby = [
+            path for path in surroundings.sources_in(project.root) if project.may_edit(path)
+        ]
         if not results.runtime:
             results.runtime = launcher.describe(job, project)
         self.failure = self._failure(results)
-        if self.failure and self.failure.kind == "exit" and not results.runners:
+        if self.failure and self.failure.kind == "exit":
             # The real run's output went straight to the user, so it is read from a replay.
             with contextlib.suppress(SandboxError):
                 replayed = self._run(UNCHANGED)
@@ -95,21 +99,25 @@ class Suite:
             return too_long
         face.emit(Working("finding which lines the failing tests run"))
         try:
-            bench = self.bench(UNCHANGED)
-            steady = set(bench.spectrum.failing if bench else self._run(UNCHANGED).failing)
+            self.bench(UNCHANGED)
+            bench = self._benches.get(UNCHANGED.key)
+            doubtful = bench.unsteady if bench else self._first.failing or [WHOLE_COMMAND]
+            # One that passes alone may still fail each time in its place among the others.
+            for _ in range(REPEATS if self._first.ending.seconds < QUICK_SECONDS else 1):
+                if set(doubtful) - set(self._flaky):
+                    replayed = self._run(UNCHANGED)
+                    failing = [*replayed.failing, WHOLE_COMMAND] if replayed.ending.status else []
+                    self._flaky += [
+                        test for test in doubtful if test not in (*failing, *self._flaky)
+                    ]
         except SandboxError as error:
             return str(error)
-        if bench:
-            self._flaky = bench.flaky
-        elif self._first.failing:
-            self._flaky = [test for test in self._first.failing if test not in steady]
-        elif not self._run(UNCHANGED).ending.status:
-            return "the command passes in the sandbox"
         for test in self._flaky[:10]:
             face.emit(
                 Notice(f"{test} is flaky: it also passes with no change, so it is no evidence")
             )
-        return "no test fails every time" if self._flaky and not steady else None
+        is_steady = set(self._first.failing or [WHOLE_COMMAND]) - set(self._flaky)
+        return None if is_steady else "nothing fails every time"
 
     def bench(self, base: Patch) -> Bench | None:
         """None where the runner is not known, or the tests could not even be collected."""
@@ -120,10 +128,18 @@ class Suite:
             if results.runners and results.having("failed") and not results.uncollected:
                 with contextlib.suppress(BenchError):
                     self._benches[base.key] = self._warm(base, results)
-        return self._benches.get(base.key)
+        bench = self._benches.get(base.key)
+        return bench if bench and self._sees_source(bench) else None
+
+    def _sees_source(self, bench: Bench) -> bool:
+        paths = {path for lines in bench.spectrum.failing.values() for path, _ in lines}
+        return any(map(self._project.may_edit, paths))
 
     def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
-        before, bench = self._results[base.key], self._benches.get(base.key)
+        before, bench = (
+            self._results[base.key],
+            self.bench(base) if base.key in self._benches else None,
+        )
         try:
             if bench and (refusal := self._screened(bench, base, patch)):
                 return Trial(None, "", ran=None, objection=refusal)
@@ -136,6 +152,7 @@ class Suite:
                 if after.outcomes.get(test, "passed") != "passed"
             ]
             unfair = bench.heed(broken) if bench and broken else []
+            objection = f"it breaks {broken[0]}" if broken else self._shortfall(before, after)
         except (SandboxError, BenchError) as error:
             return Trial(None, "", ran=None, obstacle=str(error))
         if broken and len(unfair) == min(len(broken), 10):
@@ -153,7 +170,7 @@ class Suite:
                 obstacle=f"the flaky {after.failing[0]} keeps the command from passing",
             )
         mended = frozenset(before.failing) - set(after.failing) - set(self._flaky)
-        objection = f"it breaks {broken[0]}" if broken else _shortfall(before, after)
+        mended -= {test for test in before.outcomes if test not in after.outcomes}
         return Trial(
             self._failure(after), repr(after.failing), ran=None, mended=mended, objection=objection
         )
@@ -177,6 +194,18 @@ class Suite:
             else "the command passes",
         )
 
+    def _shortfall(self, before: Results, after: Results) -> str | None:
+        shortfall = after.shortfall(before) or after.shortfall(self._first)
+        # A run that stopped at its first failure does not say which later tests are skipped.
+        unknown = [test for test in after.having("skipped") if test not in self._first.outcomes]
+        if not shortfall and unknown and not after.ending.status:
+            return after.newly_skipped(self._whole)
+        return shortfall
+
+    @functools.cached_property
+    def _whole(self) -> Results:
+        return self._run(UNCHANGED, whole=True)
+
     def _screened(self, bench: Bench, base: Patch, patch: Patch) -> str | None:
         """Spare a run of the whole suite where a fork shows that a wrong answer stays wrong."""
         failure = self._failure(self._results[base.key])
@@ -191,11 +220,20 @@ class Suite:
         (screening,) = bench.screen([edits])
         if screening.broken:
             return f"it breaks {screening.broken}"
-        return None if screening.mended else f"{min(screening.remaining)} still fails"
+        return (
+            None
+            if screening.mended
+            else f"{min(screening.remaining, default=failure.tests[0])} still fails"
+        )
 
     def _failure(self, results: Results) -> Failure | None:
         results.runtime = results.runtime or self._first.runtime
-        return results.failure(self._project, self.job.cwd, self._flaky)
+        failure = results.failure(self._project, self.job.cwd, self._flaky)
+        if failure and not any(map(self._project.may_edit, failure.runtime.loaded)):
+            # The code under test runs in some other process, so any source near by may be it.
+            loaded = (*failure.runtime.loaded, *self._nearby)
+            return replace(failure, runtime=replace(failure.runtime, loaded=loaded))
+        return failure
 
     @functools.cached_property
     def _session(self) -> Session:
@@ -203,24 +241,26 @@ class Suite:
         # Only this one package of Reknit's is shown to the user's Python.
         os.mkdir(os.path.join(self._folder, "tools"))
         os.symlink(coverage.__path__[0], os.path.join(self._folder, "tools", "coverage"))
-        program = shutil.which(next(iter(shlex.split(self.job.target)), "")) or "/bin/sh"
-        footprint = Footprint(
-            read=(*coverage.__path__, os.path.dirname(os.path.dirname(os.path.realpath(program))))
-        )
+        # A tool such as mypy may be installed apart from the user's Python.
+        program = os.path.realpath(shutil.which(self.job.target.split()[0]) or "/bin/sh")
+        tools = surroundings.narrow([*coverage.__path__, os.path.dirname(os.path.dirname(program))])
         enclosure = surroundings.enclosure(
             self.job, self._project, os.environ, self.failure.runtime, Footprint(), ()
         )
         enclosure = replace(
             enclosure,
-            readable=(*enclosure.readable, *surroundings.narrow(footprint.read)),
+            readable=(*enclosure.readable, *tools),
             shared=self._folder,
         )
         return self._cleanup.enter_context(contextlib.closing(sandbox.best().open(enclosure)))
 
-    def _run(self, patch: Patch) -> Results:
+    def _run(self, patch: Patch, whole: bool = False) -> Results:
         """The user's own command, from a cold start."""
-        command = Command(self.job, self._folder)
+        command = Command(self.job, self._folder, whole=whole)
         words = command.words
+        if not self._is_probed:  # should it be pytest after all, this still gives each outcome
+            option = shlex.quote(f"--junit-xml={command.folder}/pytest.xml")
+            words.insert(1, f"PYTEST_ADDOPTS={os.environ.get('PYTEST_ADDOPTS', '')} {option}")
         if self._junit:  # the reports are written in the sandbox's copy of the project
             files, kept = shlex.join(self._junit), shlex.quote(command.folder)
             keep = f'n=0; for file in {files}; do n=$((n+1)); cat "$file" > {kept}/$n.xml; done'
@@ -270,32 +310,3 @@ class Suite:
         return regions.swaps(
             edits, lambda path: self.workspace.text(path, base), self.failure.runtime
         )
-
-
-def _shortfall(before: Results, after: Results) -> str | None:
-    """Why a run is no progress, though no test that passed now fails."""
-    if after.is_checker and (new := set(after.uncollected) - set(before.uncollected)):
-        return f"the check newly finds {min(new).strip()}"
-    if after.ending.timed_out:
-        return "the tests do not finish"
-    skipped = [test for test in before.having("failed") if after.outcomes.get(test) == "skipped"]
-    if skipped:
-        return f"{skipped[0]} is now skipped"
-    if after.ending.status:
-        return None
-    if after.finished < after.runners or after.runners < before.runners:
-        return "the test runner stops early"
-    gone = [
-        test
-        for test, outcome in before.outcomes.items()
-        if outcome != "skipped" and test not in after.outcomes
-    ]
-    if gone or after.failing:
-        return (
-            f"{gone[0]} no longer runs"
-            if gone
-            else f"{after.failing[0]} fails, though the command exits with 0"
-        )
-    if (after.runners or before.outcomes) and not after.having("passed"):
-        return "no test runs"
-    return None

@@ -5,6 +5,7 @@ An edit's support says how common a slip of its kind is. The tiers keep the comm
 
 import ast
 import functools
+import re
 from collections.abc import Iterator, Sequence
 
 from reknit.case import Case
@@ -13,6 +14,7 @@ from reknit.languages.python.tree import FUNCTIONS, LOOPS, Tree, bound_name, fin
 from reknit.proposers.search.python import operators, statements, terms, values
 from reknit.proposers.search.python.site import Site
 from reknit.records.repair import Edit, Reading
+from reknit.seams import Line
 
 CONDITION, DATA = 1.01, 0.9
 LEAVING = (ast.Return, ast.Continue, ast.Break, ast.Raise)
@@ -49,7 +51,14 @@ class Mutator:
         return tree_of(path, self._case.text(path), self._case.failure.runtime)
 
     def statement_of(self, path: str, line: int) -> int | None:
+        # A template engine gives the code that it compiles the template's name.
+        if not path.endswith(".py") or parser.problem(
+            self._case.text(path), self._case.failure.runtime
+        ):
+            return None
         statement = self._tree(path).statement_at(line)
+        if isinstance(statement, FUNCTIONS) and statement.body[0].lineno == statement.lineno:
+            return line
         is_prose = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
         is_code = (
             statement
@@ -65,12 +74,12 @@ class Mutator:
         function = tree.function(tree.statement_at(line) or tree.root)
         return tree.lines[line - 1], function.name if function else ""
 
-    def influences(self, path: str, line: int) -> Iterator[tuple[int, float]]:
+    def influences(self, path: str, line: int) -> Iterator[tuple[Line, float]]:
         tree = self._tree(path)
         site = Site(self._case, tree, line)
         holder = tree.parent(site.statement)
         if isinstance(holder, (ast.If, *LOOPS)):
-            yield holder.lineno, CONDITION
+            yield (path, holder.lineno), CONDITION
         earlier = [
             each
             for each in ast.iter_child_nodes(holder or tree.root)
@@ -81,7 +90,7 @@ class Mutator:
             and isinstance(earlier[-1], ast.If)
             and isinstance(earlier[-1].body[-1], LEAVING)
         ):
-            yield earlier[-1].lineno, CONDITION
+            yield (path, earlier[-1].lineno), CONDITION
         for node in site.nodes((ast.Name, ast.Attribute)):
             name = node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
             for binding in tree.bindings(name, node if isinstance(node, ast.Name) else None):
@@ -90,7 +99,23 @@ class Mutator:
                 is_before = isinstance(node, ast.Name) and statement.lineno < line
                 is_default = statement is tree.function(node) and _has_default(statement, name)
                 if (is_set and (is_before or not tree.function(binding))) or is_default:
-                    yield statement.lineno, DATA
+                    yield (path, statement.lineno), DATA
+            if isinstance(node, ast.Attribute) or any(
+                isinstance(each, ast.alias) for each in tree.bindings(name)
+            ):
+                yield from ((place, DATA) for place in self._constants.get(name, ()))
+
+    @functools.cached_property
+    def _constants(self) -> dict[str, list[Line]]:
+        """Where each module sets its names. That is at import, which no test's coverage shows."""
+        found: dict[str, list[Line]] = {}
+        for path in filter(self._case.may_edit, self._case.sources):
+            for number, text in enumerate(self._case.text(path).split("\n"), 1):
+                if (name := re.match(r"(\w+) *(?::.*)?=(?!=)", text)) and self.statement_of(
+                    path, number
+                ):
+                    found.setdefault(name[1], []).append((path, number))
+        return found
 
     def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:
         site = Site(self._case, self._tree(path), line)

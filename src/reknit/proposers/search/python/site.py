@@ -30,6 +30,7 @@ class Site:
                 *statement.args.defaults,
                 *filter(None, statement.args.kw_defaults),
             ]
+            roots += [each for each in statement.body if each.lineno == statement.lineno]
         else:
             children = ast.iter_child_nodes(statement)
             roots = [

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python.tree import called, literal, method
+from reknit.languages.python.tree import called, dotted, literal, method
 from reknit.proposers.rules.python import _members
 from reknit.proposers.search.python.site import Site
 from reknit.records.repair import Reading
@@ -73,7 +73,13 @@ def off_by_one(site: Site) -> Iterator[Reading]:
         ):
             for sign in "+-":
                 yield site.operand(
-                    node, f"{site.tree.source(node)} {sign} 1", 0.7 if is_bound else 0.58
+                    node,
+                    f"{site.tree.source(node)} {sign} 1",
+                    0.45
+                    if dotted(node).rpartition(".")[2].isupper() and not is_bound
+                    else 0.7
+                    if is_bound
+                    else 0.58,
                 )
 
 

@@ -49,7 +49,11 @@ def _numbers(site: Site) -> Iterator[tuple[ast.expr, int | float]]:
     for node in site.values():
         is_negative = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub)
         value = literal(node.operand if isinstance(node, ast.UnaryOp) and is_negative else node)
-        if type(value) in (int, float) and not isinstance(site.tree.parent(node), ast.UnaryOp):
+        if (
+            type(value) in (int, float)
+            and abs(value) < 1e15
+            and not isinstance(site.tree.parent(node), ast.UnaryOp)
+        ):
             yield node, -value if is_negative else value
 
 
@@ -62,7 +66,8 @@ def numbers(site: Site) -> Iterator[Reading]:
 
 def wider_numbers(site: Site) -> Iterator[Reading]:
     sides = [
-        [float(each) for each in NUMBER.findall(side)[:20]] for side in site.case.failure.compared
+        [float(each) for each in NUMBER.findall(side)[:20] if len(each) < 16]
+        for side in site.case.failure.compared
     ]
     gaps = (
         {sign * (a - b) for a, b in zip(*sides, strict=False) for sign in (1, -1)}
