@@ -64,6 +64,17 @@ def test_an_engine_answers_counts_and_stops(engine):
     assert whole.text.startswith(cut.text) and 0 < len(cut.text) < len(whole.text)
 
 
+def test_a_reply_goes_on_from_its_lead_to_its_end(engine):
+    assert engine.is_small
+    prompt = Prompt("Count to ten.", 40, 0.0, 1, 300, "1, 2, 3, 4,", (",",))
+    assert engine.complete(prompt, lambda text: "," in text).text.strip() == "5,"
+
+
+def test_an_engine_gives_the_odds_of_the_next_token(engine):
+    odds = engine.next_tokens("```python\nimport numpy as", 300).odds
+    assert max(odds, key=odds.get) == " np" and 0.5 < sum(odds.values()) < 1.01
+
+
 def test_a_prompt_that_does_not_fit_is_an_error_and_is_not_cut(engine):
     with pytest.raises(ModelError, match="context"):
         engine.complete(Prompt("word " * 20_000, 5, 0.0, 1, 300), bool)

@@ -101,6 +101,8 @@ class Ollama:
         request = self._request(limit, temperature=prompt.temperature, seed=prompt.seed)
         if prompt.lead and self._framing:
             text = self._framing.head + prompt.text + self._framing.tail + prompt.lead
+            # Better that the server stops than that we hang up: Ollama 0.24 can stall after that.
+            request["options"]["stop"] = prompt.ends
             path, request = "/api/generate", request | {"prompt": text, "raw": True}
         else:
             path, request["messages"] = "/api/chat", [{"role": "user", "content": prompt.text}]
@@ -110,8 +112,9 @@ class Ollama:
             text += part.get("response") or part.get("message", {}).get("content") or ""
             pieces += 1
             if part.get("done"):
+                text += "".join(prompt.ends[:1]) * (part.get("done_reason") == "stop")
                 return Reply(text, part.get("prompt_eval_count", 0), part.get("eval_count", pieces))
-            if stop(text) or time.monotonic() > deadline:
+            if (not prompt.ends and stop(text)) or time.monotonic() > deadline:
                 break
         # Only a reply that runs to its end has counts; in code, a token is about three letters.
         return Reply(text, len(prompt.text + prompt.lead) // 3, pieces)

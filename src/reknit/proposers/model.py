@@ -83,7 +83,8 @@ class ModelProposer:
     def _unit_rounds(self, case: Case, model: Model, units: list[Unit], is_last: bool) -> Rounds:
         """A survivor gets second opinions on the same question; anything else, another question."""
         asked: dict[Unit, Attempt | None] = {}
-        queue = itertools.cycle(units)
+        # Where a function is plainly missing, a small model only loses its way in other code.
+        queue = itertools.cycle(units[:1] if units[0].missing and model.is_small else units)
         unit, stalled, opinions = next(queue), 0, 0
         patience = (
             min(2, len(units)) + bool(case.suspects)
@@ -122,7 +123,10 @@ class ModelProposer:
         self._face.emit(Working(f"asking {model.name}"))
         code, question, lead = case.masker.mask_all((prompting.code_of(case, unit), question, lead))
         limit = (20 if unit.first == unit.last and lead else 300) + len(code) // 2
-        prompt = Prompt(question, limit, temperature, next(self._seeds), case.budget.seconds, lead)
+        ends = () if not lead else ("`", "\n") if extract is prompting.line_in else ("```",)
+        prompt = Prompt(
+            question, limit, temperature, next(self._seeds), case.budget.seconds, lead, ends
+        )
         reply = model.complete(prompt, lambda text: extract(lead + text) is not None)
         case.budget.tokens += reply.prompt_tokens + reply.reply_tokens
         rewritten = extract(lead + reply.text)

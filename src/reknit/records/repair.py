@@ -163,6 +163,7 @@ class Prompt:
     seed: int
     seconds: float
     lead: str = ""  # the start of the reply, already written; for a small model only
+    ends: tuple[str, ...] = ()  # texts at which that reply is whole
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         elif len(fitting) == 1 < len(known) and not is_called and support < 0.5:
             support, why = 0.5, f"`{other}` is the only value whose type fits"
         if any(_makes_constant(file, each, other) for each in uses):
-            support -= 0.3
+            continue
         if is_bound and other in idle and not file.reads(other, use):
             # The slip is in an earlier binding, which nothing reads.
             edits = tuple(file.rename(each, name) for each in file.bindings(other, use))
