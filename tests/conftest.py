@@ -75,6 +75,7 @@ class Box:
             timeout=150,
             start_new_session=True,
         )
+        assert "a rule failed" not in done.stderr, done.stderr
         return Result(command, done.returncode, done.stdout, done.stderr)
 
     def reknit(self, *words, **options):

@@ -22,8 +22,7 @@ ERRORS = {
 
 
 def failures(case: Case) -> Iterator[Failure]:
-    """`case` holds the finished repair."""
-    scene = Scene(case, Frame(next(iter(case.patch.texts)), 1, ""))
+    scene = Scene(case, case.failure.frame or Frame(next(iter(case.patch.texts)), 1, ""))
     files = {tree.path: tree for tree in scene.files if case.may_edit(tree.path)}
     for finding in static.findings(case, case.patch):
         words = re.findall(r"`([^`]+)`", finding.message)

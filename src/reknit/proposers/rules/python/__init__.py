@@ -11,6 +11,7 @@ Files whose names start with `_` hold what rules share.
 
 import functools
 import importlib
+import logging
 import pkgutil
 from collections.abc import Iterator
 from typing import Any
@@ -30,4 +31,8 @@ def readings(scene: Scene) -> Iterator[Reading]:
     if is_syntax or scene.is_parsed:
         for rule in _rules():
             if scene.error.is_a(*rule.ERRORS) and is_syntax == ("SyntaxError" in rule.ERRORS):
-                yield from rule.read(scene)
+                try:
+                    yield from rule.read(scene)
+                except (AttributeError, LookupError, ValueError, AssertionError):
+                    # Source has endless forms. One rule's blind spot must not cost the answer.
+                    logging.getLogger("reknit").exception("reknit: a rule failed and was skipped")
