@@ -80,7 +80,7 @@ def attempt(
         if not run(TEST + " -x", root, source, 3 * suite + 5)[0].returncode:
             return None
         done, seconds = run(
-            [reknit, "--model", "none", "--json", "--test", TEST], root, source, 600
+            [*reknit.split(), "--model", "none", "--json", "--test", TEST], root, source, 600
         )
         events = [
             json.loads(each) for each in done.stderr.splitlines() if each.startswith('{"schema')
@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("projects", nargs="+")
     parser.add_argument("--each", type=int, default=10, help="bugs for each project")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--reknit", default="reknit")
+    parser.add_argument("--reknit", default="reknit", help="the command, with any options")
     options = parser.parse_args()
     results = []
     with contextlib.suppress(FileNotFoundError):

@@ -1,4 +1,5 @@
 import json
+import math
 import os
 import re
 import shutil
@@ -152,6 +153,7 @@ class ScriptedOllama:
         self.replies = {}
         self.listing = {}
         self.requests = []
+        self.parameters, self.odds, self.lines = 7e9, {}, []  # the last two, as a small model
 
     def says(self, *codes, model="small", **listing):
         self.replies[model] = [f"```python\n{textwrap.dedent(code).strip()}\n```" for code in codes]
@@ -166,8 +168,24 @@ class ScriptedOllama:
             return 200, {"models": list(self.listing.values())}
         if request["model"] not in self.replies:
             return 404, {"error": f"model '{request['model']}' not found"}
+        if request.get("_debug_render_only"):
+            return 200, {"_debug_info": {"rendered_template": request["messages"][0]["content"]}}
+        if path == "/api/generate":
+            tops = [
+                {"token": token, "logprob": math.log(odds)} for token, odds in self.odds.items()
+            ]
+            line = self.lines.pop(0) if self.lines and "logprobs" not in request else ""
+            return 200, {
+                "response": line,
+                "done": True,
+                "done_reason": "stop",
+                "logprobs": [{"top_logprobs": tops}],
+            }
         if path == "/api/show":
-            return 200, {"model_info": {}, "capabilities": ["completion"]}
+            return 200, {
+                "model_info": {"general.parameter_count": self.parameters},
+                "capabilities": ["completion"],
+            }
         if path != "/api/chat":
             return 400, {"error": "this model cannot do that"}
         self.requests.append(request)

@@ -182,3 +182,23 @@ def test_fix_last_means_the_last_in_this_project(box):
 def test_a_secret_that_is_also_in_a_path_does_not_spoil_the_recording(box):
     box.heal("total = 6\nprint(totla)\n", flags=["--dry-run"], DB_PASSWORD="project")
     assert box.reknit("fix", "--last", DB_PASSWORD="project").stdout == "6\n"
+
+
+SLIP = "for x, y in [(3, 4)]:\n    print(x * x + y * q)\n"
+
+
+@pytest.mark.parametrize(
+    ("odds", "output"), [({" y": 0.9, " x": 0.05}, "25\n"), ({" y": 0.5, " x": 0.4}, "")]
+)
+def test_clear_odds_choose_among_a_rules_readings(box, model, odds, output):
+    model.says("pass")
+    model.odds = odds
+    assert box.heal(SLIP).stdout == output
+
+
+def test_a_small_model_that_agrees_only_with_itself_gives_a_suggestion(box, model):
+    model.says("pass")
+    model.parameters, model.lines = 1e9, ["print(sizes[1] // 2)"] * 8
+    result = box.heal("sizes = [4, 6]\nprint(sizes // 2)\n")
+    assert result.verdict == "suggested"
+    assert "+print(sizes[1] // 2)" in result.stderr

@@ -48,7 +48,10 @@ def choose(attempts: Sequence[Attempt], subject: Subject) -> Choice | None:
 def _weight(camp: list[Attempt]) -> float:
     # The rules speak with one voice, however many of their readings agree.
     samples = sum(attempt.patch.guessed for attempt in camp)
-    voices = samples + (samples < len(camp))
+    has_rule = samples < len(camp)
+    if not has_rule:
+        samples = max(1, sum(not attempt.patch.needs_rule for attempt in camp))
+    voices = samples + has_rule
     return camp[0].patch.support + AGREEMENT * (voices - 1)
 
 

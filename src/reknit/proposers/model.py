@@ -20,7 +20,7 @@ SECOND_OPINIONS = 2
 TEMPERATURE = 0.7
 # A small model asked for a whole function mostly hands it back. Asked for one line many times
 # over, it is right now and then, and each answer costs little once the question has been read.
-LINE_SAMPLES = ((4, 4, 4), (4,))  # in batches, for the likeliest line and for the next
+LINE_SAMPLES = ((4, 4), (4,))  # in batches, for the likeliest line and for the next
 TESTED_LINE_SAMPLES = ((2, 2),) * 3
 LINE_TEMPERATURE = 1.0
 
@@ -144,8 +144,9 @@ def _patches(case: Case, model: Model, unit: Unit, code: str | None) -> list[Pat
     merged = case.language.merge(case, unit, code) if code else case.text(unit.path)
     if merged == case.text(unit.path):
         return []
-    return [
-        case.patch.then(
-            {unit.path: merged}, Change("", model.name), SUPPORT + case.corroboration, guessed=True
-        )
-    ]
+    support = SUPPORT + case.corroboration
+    patch = case.patch.then({unit.path: merged}, Change("", model.name), support, guessed=True)
+    # A small model repeats its mistakes: on real crashes, edits on which only its own samples
+    # agreed were more often wrong than right. A name or a syntax error leaves it less room.
+    is_free = not unit.missing and case.failure.kind != "syntax"
+    return [replace(patch, needs_rule=model.is_small and is_free)]
