@@ -453,3 +453,12 @@ def test_every_edit_of_real_code_can_be_made():
             for edit in each.edits
         ]
         assert len(edits) > 1000 and all(0 < edit.start <= edit.end for edit in edits)
+
+
+def test_a_crash_is_mended_and_not_steered_round(box):
+    source = (
+        "def label(name, prefix):\n    if prefix:\n        name = prefix // name\n    return name\n"
+    )
+    tests = "from shop import label\ndef test():\n    assert label('a', 'b').endswith('a')\n"
+    run(box, source, tests)
+    assert "if prefix:" in box.read("shop.py")

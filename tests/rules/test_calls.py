@@ -1,6 +1,7 @@
 import pytest
 
 MENDED = [
+    "class A:\n«¦    @property\n»    def size(self):\n        return 2\na = A()\nprint(a.size + 1, a.size * 2, a.size - 1)",
     "def tax(net, where):\n    return net * where\nrate = 2\nprint(tax(1, rate), tax(3«¦, rate»))",
     "def frame(text, width):\n    return text[: width - 1]\nline, columns = 'abc', 2\nprint(frame(«columns, line¦line, columns»))",
     "import asyncio\nasync def one():\n    return 1\nasync def main():\n    jobs = [one()]\n    print(await asyncio.gather(«¦*»jobs))\nasyncio.run(main())",

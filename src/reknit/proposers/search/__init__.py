@@ -23,6 +23,7 @@ MAX_PARTIAL = 24
 MAX_EXTENDED = 3
 COMBINED = 0.1  # the support that a second edit costs
 LUCK, FEW = 0.03, 500  # the support lost with each doubling of the edits tried, beyond a few
+AT_CRASH = 0.15
 COLD_CANDIDATES = 60
 
 
@@ -82,7 +83,7 @@ class _Hunt:
             survivors = self.screen(candidates)
             if survivors:
                 survivors += self.screen(self.rivals(survivors[0]))
-                best = weighed(self.case, self.bench, [*survivors, *weak])
+                best = weighed(self.case, self.bench, [*map(self.by_crash, survivors), *weak])
                 weak = best if best[0].support < SURE else []
                 if not weak:
                     self.report()
@@ -169,6 +170,20 @@ class _Hunt:
         for place in self.ranking:
             if place[0] == path and self.mutator.describe(*place)[1] == function:
                 yield from self.mutator.edits(*place, 0)
+
+    def by_crash(self, survivor: Reading) -> Reading:
+        """To steer round a statement that crashes passes the tests too, and drops its work."""
+        frame = self.case.failure.frame
+        if not frame or not self.case.may_edit(frame.path) or frame.code.startswith("raise"):
+            return survivor
+        line, place = self.mutator.statement_of(frame.path, frame.line), self.place_of(survivor)
+        conditions = (
+            [each for each, share in self.mutator.influences(frame.path, line) if share >= 1]
+            if line
+            else []
+        )
+        change = AT_CRASH * ((place == (frame.path, line)) - (place in conditions))
+        return replace(survivor, support=survivor.support + change)
 
     def place_of(self, reading: Reading) -> Line:
         edit = reading.edits[0]

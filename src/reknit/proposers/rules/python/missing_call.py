@@ -7,6 +7,7 @@ from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted, find
 from reknit.proposers.rules.python import _members, _values
+from reknit.records.evidence import Value
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError")
@@ -50,6 +51,9 @@ def read(scene: Scene) -> Iterator[Reading]:
             for tree, each in bare
             if not _members.call_of(tree, each) and not isinstance(tree.parent(each), ast.keyword)
         ]
+        if decorated := list(_as_property(scene, value)):
+            yield from decorated
+            continue
         if (
             len(bare) == 1
             and isinstance(node, ast.Name)
@@ -86,3 +90,22 @@ def read(scene: Scene) -> Iterator[Reading]:
             "splitlines",
         ) and not _members.call_of(file, node):
             yield Reading(f"`{file.source(node)}` is never called", 0.85, file.wrap(node, "", "()"))
+
+
+def _as_property(scene: Scene, value: Value | None) -> Iterator[Reading]:
+    """A method that is read in several places and called in none was meant as a property."""
+    found = scene.definition(value) if value and value.type == "method" else None
+    if found:
+        home, function = found
+        uses = [
+            (tree, each)
+            for tree in scene.files
+            for each in find(tree.root, ast.Attribute)
+            if each.attr == function.name
+        ]
+        if len(uses) > 2 and not any(_members.call_of(*each) for each in uses):
+            yield Reading(
+                f"`{function.name}` is read everywhere as a property",
+                0.85,
+                (home.before(function, "@property"),),
+            )

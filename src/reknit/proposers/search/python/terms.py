@@ -54,8 +54,13 @@ def _counts(site: Site) -> Iterator[tuple[ast.expr, bool]]:
         is_holder = isinstance(holder, ast.Attribute | ast.For | ast.comprehension) or (
             isinstance(holder, ast.Subscript) and holder.value is node
         )
+        is_negated = isinstance(getattr(holder, "op", None), ast.Not)
+        is_truth = (
+            is_negated or isinstance(holder, ast.BoolOp) or getattr(holder, "test", None) is node
+        )
         if (
             not isinstance(node, NOT_NUMBERS)
+            and not is_truth
             and not in_sum
             and not is_holder
             and called(holder) != "len"
