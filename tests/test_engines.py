@@ -15,8 +15,8 @@ from conftest import TOOLS, tool
 
 from reknit.llm import ollama
 from reknit.llm.embedded import Embedded
-from reknit.records.repair import Prompt
-from reknit.seams import ModelError
+from reknit.records.model import Prompt
+from reknit.seams.model import ModelError
 
 CALCULATOR = Path(__file__).parent.parent / "examples/calculator.py"
 

@@ -9,8 +9,9 @@ import sys
 import pytest
 
 from reknit import sandbox
+from reknit.records.job import Settings
 from reknit.sandbox import bubblewrap
-from reknit.seams import Enclosure
+from reknit.seams.sandbox import Enclosure
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def confined(box, monkeypatch):
             str(box.root), {"MARK": "kept"}, shown, (str(box.root),), (str(box.home),)
         )
         with (
-            contextlib.closing(sandbox.best().open(enclosure)) as session,
+            contextlib.closing(sandbox.best(Settings()).open(enclosure)) as session,
             open(os.devnull) as stdin,
         ):
             return session.run(

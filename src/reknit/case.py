@@ -16,6 +16,8 @@ class Budget:
     def __init__(self, seconds: float, rounds: int) -> None:
         self.rounds = rounds
         self.tokens = 0
+        self.cost = 0.0  # in dollars, of the calls whose price is known
+        self.has_unknown_cost = False
         self._allowed = seconds
         self._started = time.monotonic()
 

@@ -213,8 +213,10 @@ class _Loop:
         message = self.masker.mask(message)
         self.journal.conclude(number, verdict, message)
         status = self.failure.status if status is None else status
+        budget = self.budget
+        cost = None if budget.has_unknown_cost else budget.cost
         finished = Finished(
-            verdict, status, message, number, round(self.budget.spent, 2), self.budget.tokens
+            verdict, status, message, number, round(budget.spent, 2), budget.tokens, cost
         )
         self.face.emit(finished)
         return finished

@@ -36,6 +36,10 @@ def run(words: list[str]) -> int:
     if sys.platform == "win32":
         raise UsageError("native Windows is not supported; run Reknit under WSL")
     own, rest = options.split(words)
+    if rest and rest[0] in options.FACES:
+        import importlib
+
+        return int(importlib.import_module(options.FACES[rest[0]]).run(own + rest[1:]))
     if rest and rest[0] in options.COMMANDS:
         from reknit.cli import commands
 
@@ -46,12 +50,15 @@ def run(words: list[str]) -> int:
 
         print("reknit", version("reknit"))
         return 0
+    return start(*job_of(rest, flags))
+
+
+def start(job: Job, project: Project) -> int:
     if os.path.exists(folders.unfinished_write()):
         from reknit.journal import Journal
 
         Journal().close()
 
-    job, project = _job(rest, flags)
     is_reported = job.settings.json or job.settings.json_file
     if job.settings.json_file:
         _start_afresh(job.settings.json_file)
@@ -76,7 +83,7 @@ def run(words: list[str]) -> int:
     return healing.heal(Script.after(program, outcome))
 
 
-def _job(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:
+def job_of(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:
     cwd = folder = os.getcwd()
     if "test" in flags:
         if words or not str(flags["test"]).strip():

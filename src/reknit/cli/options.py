@@ -6,6 +6,13 @@ from typing import NoReturn
 from reknit.records.job import UsageError
 
 COMMANDS = ("log", "show", "apply", "undo", "forget", "fix")
+# Commands with a module of their own, whose `run(words)` gives the exit status.
+FACES = {
+    "doctor": "reknit.cli.doctor",
+    "pal": "reknit.pal.command",
+    "why": "reknit.why.command",
+    "serve": "reknit.server.command",
+}
 USAGE = """reknit [options] SCRIPT [ARGS...]
        reknit [options] -m MODULE [ARGS...]
        reknit [options] --test COMMAND

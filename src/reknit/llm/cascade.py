@@ -10,7 +10,8 @@ from reknit.llm import hub
 from reknit.llm.embedded import Embedded
 from reknit.records.events import Notice
 from reknit.records.job import Settings
-from reknit.seams import Face, Model, ModelError
+from reknit.seams import Face
+from reknit.seams.model import Model, ModelError
 
 DEFAULT = "hf/Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF"
 OFFER = f"No model is set up. Download {DEFAULT[3:]} (1.1 GB, Apache-2.0) to run on this machine?"

@@ -13,8 +13,9 @@ from typing import Any
 
 from reknit.llm import hub
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
-from reknit.records.repair import Prompt, Reply
-from reknit.seams import Face, ModelError
+from reknit.records.model import Prompt, Reply
+from reknit.seams import Face
+from reknit.seams.model import ModelError
 
 CONTEXT, SHORT_CONTEXT = 8192, 3072
 SMALL = 2_400_000_000  # bytes: about four billion parameters, at the usual quantisation

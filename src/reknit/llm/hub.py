@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from reknit.records.events import Downloading
-from reknit.seams import Face, ModelError
+from reknit.seams import Face
+from reknit.seams.model import ModelError
 
 DEFAULT_QUANT = "Q4_K_M"
 

@@ -13,8 +13,9 @@ import ollama
 from ollama._client import _parse_host
 
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
-from reknit.records.repair import Prompt, Reply
-from reknit.seams import Face, ModelError
+from reknit.records.model import Prompt, Reply
+from reknit.seams import Face
+from reknit.seams.model import ModelError
 
 CONTEXT = 8192  # one size for all requests, as another would load the model again
 CONNECT_SECONDS = 3

@@ -10,8 +10,10 @@ from reknit.llm import prompting
 from reknit.proposers import ranking
 from reknit.records.events import Notice, Working
 from reknit.records.job import Settings
-from reknit.records.repair import SURE, Attempt, Change, Patch, Prompt, Unit
-from reknit.seams import Face, Model, ModelError
+from reknit.records.model import Prompt
+from reknit.records.repair import SURE, Attempt, Change, Patch, Unit
+from reknit.seams import Face
+from reknit.seams.model import Model, ModelError
 from reknit.secrets import MASK
 
 SUPPORT = 0.3  # one sample alone is not enough

@@ -7,7 +7,7 @@ from reknit import diffs
 from reknit.case import Case
 from reknit.llm import prompting
 from reknit.records.repair import Patch, Unit
-from reknit.seams import Model
+from reknit.seams.model import Model
 
 LIKELY = 0.4  # the odds that the model, unprompted, would have written this reading
 LEAD = 3  # and how many times likelier it must be than any other

@@ -67,6 +67,7 @@ class Finished:
     id: int | None = None
     seconds: float = 0.0
     tokens: int = 0
+    cost: float | None = 0.0
 
 
 Event = Failed | Working | Downloading | Notice | Searched | Tried | Proposed | Rerunning | Finished

@@ -34,6 +34,11 @@ class Settings(NamedTuple):
     json: bool = False
     json_file: str | None = None
     bug: str = ""
+    max_cost: float = 1.0
+    sandbox: str | None = None  # None: the best that holds here
+    image: str | None = None
+    allow_connect: tuple[str, ...] = ()
+    allow_network: bool = False
     ollama_host: str = "127.0.0.1:11434"
     origins: Mapping[str, Origin] = MappingProxyType({})
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from reknit.folders import home, inside
 from reknit.running.process import ALARM
 from reknit.sandbox.supervise import supervise
-from reknit.seams import Confined, Enclosure, SandboxError
+from reknit.seams.sandbox import Confined, Enclosure, SandboxError
 
 MAX_PROCESSES = 256
 MAX_MEMORY = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2

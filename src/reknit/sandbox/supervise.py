@@ -10,7 +10,7 @@ from collections.abc import Callable
 from reknit.records.job import Ending
 from reknit.running.process import GRACE_SECONDS
 from reknit.running.stdout import KEPT_OUTPUT
-from reknit.seams import Confined
+from reknit.seams.sandbox import Confined
 
 KEPT_ERRORS = 4000
 CHECK_SECONDS = 0.05

@@ -18,7 +18,8 @@ from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Patch, Resumption, Trial
 from reknit.running.stdin import MAX_RECORDED, Input
 from reknit.running.stdout import would_differ
-from reknit.seams import Face, Line, SandboxError, Session
+from reknit.seams import Face, Line
+from reknit.seams.sandbox import SandboxError, Session
 from reknit.secrets import Masker
 from reknit.subjects import surroundings, variants
 from reknit.subjects.real_run import Outcome, Program
@@ -206,7 +207,7 @@ class Script:
                 self._footprint,
                 self._also_needed,
             )
-            self._session = sandbox.best().open(enclosure)
+            self._session = sandbox.best(self.job.settings).open(enclosure)
         return self._session
 
     def _trial(

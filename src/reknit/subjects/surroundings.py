@@ -13,7 +13,8 @@ from reknit.languages.python.launcher import PROBE
 from reknit.project import FOREIGN_FOLDERS, Project, is_shared
 from reknit.records.evidence import Error, Failure, Footprint, Runtime, shown
 from reknit.records.job import Job, ReknitError
-from reknit.seams import Enclosure, Face
+from reknit.seams import Face
+from reknit.seams.sandbox import Enclosure
 
 LONG_REPLAY_SECONDS = 60
 MAX_INPUTS = 20

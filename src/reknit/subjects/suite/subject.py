@@ -20,7 +20,8 @@ from reknit.records.events import Notice, Working
 from reknit.records.evidence import WHOLE_COMMAND, Failure, Footprint
 from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Edit, Patch, Resumption, Trial
-from reknit.seams import BenchError, Face, Line, SandboxError, Session
+from reknit.seams import BenchError, Face, Line
+from reknit.seams.sandbox import SandboxError, Session
 from reknit.secrets import Masker
 from reknit.subjects import surroundings
 from reknit.subjects.real_run import Outcome
@@ -252,7 +253,9 @@ class Suite:
             readable=(*enclosure.readable, *tools),
             shared=self._folder,
         )
-        return self._cleanup.enter_context(contextlib.closing(sandbox.best().open(enclosure)))
+        return self._cleanup.enter_context(
+            contextlib.closing(sandbox.best(self.job.settings).open(enclosure))
+        )
 
     def _run(self, patch: Patch, whole: bool = False) -> Results:
         """The user's own command, from a cold start."""

@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING, Protocol
 
 from reknit.records.events import Event
 from reknit.records.evidence import Failure
-from reknit.records.job import Ending, Job
+from reknit.records.job import Job
 from reknit.records.repair import (
     Comparison,
     Edit,
     Patch,
-    Prompt,
     Reading,
-    Reply,
     Resumption,
     Screening,
     Spectrum,
@@ -158,66 +156,3 @@ class Language(Protocol):
 class Proposer(Protocol):
     def propose(self, case: Case) -> Iterator[Sequence[Patch]]:
         """Yield rounds of rival patches. `case.attempts` holds the fate of earlier rounds."""
-
-
-class ModelError(Exception):
-    """A model cannot answer. The message says why, and what to do."""
-
-
-class Model(Protocol):
-    name: str
-    is_small: bool  # once prepared: it needs short prompts, and can be given a reply's first words
-
-    def prepare(self, face: Face) -> None:
-        """Download or check what is needed. This does not count against the time limit."""
-
-    def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
-        """Generate until `stop`, given the text so far, says that it is enough."""
-
-    def next_tokens(self, text: str, seconds: float) -> Reply:
-        """The odds of what follows the start of a prompt; none if the model does not give them."""
-
-
-class SandboxError(Exception):
-    """The sandbox cannot run the program. The message says why, and what to do."""
-
-
-@dataclass(frozen=True)
-class Enclosure:
-    """What a sandbox shows of the machine. Nothing written in it lasts."""
-
-    cwd: str
-    environment: Mapping[str, str]
-    readable: tuple[str, ...]
-    writable: tuple[str, ...]  # copies of files and folders
-    empty: tuple[str, ...] = ()  # folders that exist, with nothing of the host's in them
-    shared: str | None = None  # a folder of Reknit's own, in which what is written does last
-
-
-@dataclass(frozen=True)
-class Confined:
-    """How a run in the sandbox went."""
-
-    ending: Ending
-    output: bytes  # the start of stdout
-    digest: str  # of all of it
-    errors: str  # the end of stderr
-    exceeded: str | None = None  # a cap other than time
-
-
-class Session(Protocol):
-    def run(
-        self,
-        command: Sequence[str],
-        files: Mapping[str, bytes],
-        stdin: int,
-        keep: Sequence[int],
-        seconds: float,
-    ) -> Confined:
-        """Run with `files` in place of the real ones, and the descriptors in `keep` open."""
-
-    def close(self) -> None: ...
-
-
-class Sandbox(Protocol):
-    def open(self, enclosure: Enclosure) -> Session: ...
