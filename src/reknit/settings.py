@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -9,6 +10,9 @@ from reknit import folders
 from reknit.records.job import Origin, Settings, UsageError
 
 YES, NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off", "")
+SANDBOXES = ("bubblewrap", "landlock", "seatbelt", "docker", "podman")
+# A file that came with a project must not loosen the sandbox in which that project runs.
+PERSONAL = ("image", "allow_connect", "allow_network")
 
 
 def _switch(value: object, _base: str) -> bool:
@@ -24,6 +28,15 @@ def _seconds(value: object, _base: str) -> float:
     except ValueError:
         pass
     raise ValueError("a number of seconds above 0")
+
+
+def _dollars(value: object, _base: str) -> float:
+    try:
+        if 0 <= (number := float(str(value).removeprefix("$"))) < math.inf:
+            return number
+    except ValueError:
+        pass
+    raise ValueError("a number of dollars, 0 or more")
 
 
 def _count(value: object, _base: str) -> int:
@@ -54,9 +67,34 @@ def _paths(value: object, base: str) -> tuple[str, ...]:
     return paths
 
 
-def _models(value: object, base: str) -> tuple[str, ...]:
+def _list(value: object, base: str) -> list[str]:
     listed = value if isinstance(value, list) else _text(value, base).split(",")
-    names = [_text(name, base) for name in listed]
+    return [_text(each, base) for each in listed]
+
+
+def _sandbox(value: object, _base: str) -> object:
+    if value not in (*SANDBOXES, "auto"):
+        raise ValueError(f"{', '.join(SANDBOXES)} or auto")
+    return None if value == "auto" else value
+
+
+def _image(value: object, base: str) -> str:
+    if (name := _text(value, base)).startswith("-"):
+        raise ValueError("the name of a container image")
+    return name
+
+
+def _addresses(value: object, base: str) -> tuple[str, ...]:
+    addresses = _list(value, base)
+    for address in addresses:
+        match = re.fullmatch(r"(?a)(?:\w[\w.-]*|\[[\da-fA-F:.]+\]):(\d{1,5})", address)
+        if not match or not 0 < int(match[1]) < 65536:
+            raise ValueError("HOST:PORT, as in localhost:5432")
+    return tuple(dict.fromkeys(addresses))
+
+
+def _models(value: object, base: str) -> tuple[str, ...]:
+    names = _list(value, base)
     if names == ["none"]:
         return ()
     for name in names:
@@ -81,6 +119,11 @@ READERS: dict[str, Callable[[object, str], object]] = {
     "json": _switch,
     "json_file": _path,
     "bug": _text,
+    "max_cost": _dollars,
+    "sandbox": _sandbox,
+    "image": _image,
+    "allow_connect": _addresses,
+    "allow_network": _switch,
     "ollama_host": _text,
 }
 VARIABLES = {
@@ -95,16 +138,28 @@ Entry = tuple[str, object, str, Origin, str]
 
 def load(flags: Mapping[str, object], cwd: str, root: str) -> Settings:
     values: dict[str, Any] = {}
-    origins = {}
+    origins, ignored = {}, {}
     for key, value, written, origin, base in _entries(flags, cwd, root):
         if key not in READERS:
             known = ", ".join(READERS)
             raise UsageError(f"{origin.name}: unknown setting {written}; the settings are {known}")
         try:
-            values[key], origins[key] = READERS[key](value, base), origin
+            value = READERS[key](value, base)
         except ValueError as wanted:
             raise UsageError(f"{origin.name}: {written} must be {wanted}, not {value!r}") from None
-    return Settings(**values, origins=origins)
+        if value and key in PERSONAL and origin.in_project:
+            ignored[key] = (
+                f"{origin.name}: {written} is ignored, as a project's own files may not set it;"
+                f" pass {flag(key)} yourself"
+            )
+        else:
+            values[key], origins[key] = value, origin
+    notes = tuple(note for key, note in ignored.items() if not values.get(key))
+    return Settings(**values, ignored=notes, origins=origins)
+
+
+def flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
 
 
 def _entries(flags: Mapping[str, object], cwd: str, root: str) -> Iterator[Entry]:
@@ -119,7 +174,7 @@ def _entries(flags: Mapping[str, object], cwd: str, root: str) -> Iterator[Entry
         yield from _toml(os.path.join(folder, "pyproject.toml"), in_project=True)
         yield from _toml(os.path.join(folder, "reknit.toml"), in_project=True)
     for key, value in flags.items():
-        yield key, value, "--" + key.replace("_", "-"), Origin("the command line"), cwd
+        yield key, value, flag(key), Origin("the command line"), cwd
 
 
 def _variables(source: Mapping[str, str | None], origin: Origin, base: str) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ import argparse
 from typing import NoReturn
 
 from reknit.records.job import UsageError
+from reknit.settings import SANDBOXES
 
 COMMANDS = ("log", "show", "apply", "undo", "forget", "fix")
 # Commands with a module of their own, whose `run(words)` gives the exit status.
@@ -17,23 +18,33 @@ USAGE = """reknit [options] SCRIPT [ARGS...]
        reknit [options] -m MODULE [ARGS...]
        reknit [options] --test COMMAND
        reknit log | show ID | apply ID | undo [ID or FILE] | forget [ID]
-       reknit fix --last [options]"""
+       reknit fix --last [options]
+       reknit why [options] SCRIPT [ARGS...] | --test COMMAND | --last
+       reknit pal [options] SCRIPT [ARGS...]
+       reknit serve | doctor [options]"""
 EXAMPLES = """examples:
   reknit report.py sales.csv                     run it, and repair it if it fails
   reknit --dry-run report.py sales.csv           prove and show a repair, but write nothing
   reknit --test "pytest -q"                      make the failing tests pass
   reknit fix --last --model ollama/qwen2.5-coder try the last failure again with a model
-  reknit undo                                    take back this project's last repair"""
+  reknit undo                                    take back this project's last repair
+  reknit why report.py sales.csv                 name the cause, and change nothing
+  reknit doctor                                  show what is set up, and how to fix the rest"""
 # Each option with the name of its value, if it takes one.
 OPTIONS = {
     "--test": ("COMMAND", "run a test command, and repair what makes it fail"),
     "--bug": ("TEXT", "your description of the bug, to guide the search and the model"),
     "--model": ("A,B", "models to ask, cheapest first; `none` for no model"),
     "--max-iter": ("N", "the most model rounds (default: 10)"),
+    "--max-cost": ("DOLLARS", "the most to spend on models (default: 1)"),
     "--time-limit": ("S", "seconds to spend on a repair (default: 100)"),
     "--timeout": ("S", "a run that lasts longer has failed"),
     "--python": ("PATH", "the interpreter that runs the program"),
     "--editable": ("PATH", "a test, vendored or installed file or folder that may change too"),
+    "--sandbox": ("NAME", f"{', '.join(SANDBOXES)} (default: the best here)"),
+    "--image": ("IMAGE", "the container image for docker or podman"),
+    "--allow-connect": ("HOST:PORT", "let trials reach this service; their effects there are real"),
+    "--allow-network": (None, "let trials reach any service; their effects there are real"),
     "--confirm": (None, "show the diff and ask before writing it"),
     "--dry-run": (None, "prove and show a repair, but write no source"),
     "--rerun": (None, "run again even if that repeats an effect"),
@@ -41,6 +52,7 @@ OPTIONS = {
     "--json": (None, "print events as JSON lines on stderr"),
     "--json-file": ("FILE", "write events as JSON lines to a file"),
 }
+REPEATABLE = ("--editable", "--allow-connect")
 
 
 class Parser(argparse.ArgumentParser):
@@ -60,7 +72,7 @@ class Parser(argparse.ArgumentParser):
                     name,
                     metavar=value,
                     help=text,
-                    action="append" if name == "--editable" else "store",
+                    action="append" if name in REPEATABLE else "store",
                 )
             else:
                 self.add_argument(name, help=text, action="store_true")

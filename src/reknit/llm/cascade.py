@@ -3,12 +3,13 @@
 import functools
 import os
 import re
+from collections.abc import Iterator
 from typing import Any
 
+from reknit.case import Budget
 from reknit.journal import Journal
-from reknit.llm import hub
-from reknit.llm.embedded import Embedded
-from reknit.records.events import Notice
+from reknit.llm.metered import Metered
+from reknit.records.events import Notice, Working
 from reknit.records.job import Settings
 from reknit.seams import Face
 from reknit.seams.model import Model, ModelError
@@ -21,7 +22,38 @@ HOW_TO_ADD = (
 BILLIONS = (1, 35)  # smaller ones cannot repair code, and larger ones are too slow to pick unasked
 
 
-def models(settings: Settings, face: Face, journal: Journal) -> list[Model]:
+class Cascade:
+    """A job's models. They are looked for when first needed: a repair by rule loads none."""
+
+    def __init__(self, settings: Settings, face: Face, journal: Journal) -> None:
+        self._settings, self._face, self._journal = settings, face, journal
+        self._models: list[Model] | None = None
+
+    def ready(self, budget: Budget) -> Iterator[Model]:
+        """Cheapest first, each prepared and charged to the job's one budget."""
+        if self._models is None:
+            with budget.paused():
+                found = _models(self._settings, self._face, self._journal)
+            self._models = [Metered(each, budget, self._settings.max_cost) for each in found]
+        for model in list(self._models):
+            self._face.emit(Working(f"asking {model.name}"))
+            try:
+                model.prepare(self._face)
+            except ModelError as error:
+                self.drop(model, error)
+            else:
+                yield model
+
+    def is_last(self, model: Model) -> bool:
+        return [model] == (self._models or [])[-1:]
+
+    def drop(self, model: Model, error: ModelError) -> None:
+        """Tell the user why it cannot answer, and ask it no more."""
+        self._face.emit(Notice(f"{model.name}: {error}"))
+        self._models = [each for each in self._models or () if each is not model]
+
+
+def _models(settings: Settings, face: Face, journal: Journal) -> list[Model]:
     if settings.model is None:
         found = _from_ollama(settings) or _default(face, journal)
         return [found] if found else []
@@ -36,6 +68,8 @@ def models(settings: Settings, face: Face, journal: Journal) -> list[Model]:
 
 def _named(name: str, settings: Settings, face: Face, journal: Journal) -> Model:
     if not name.startswith("ollama/"):
+        from reknit.llm.embedded import Embedded
+
         return Embedded(name)
     from reknit.llm import ollama
 
@@ -85,6 +119,9 @@ def _merit(model: dict[str, Any]) -> tuple[bool, float] | None:
 
 
 def _default(face: Face, journal: Journal) -> Model | None:
+    from reknit.llm import hub
+    from reknit.llm.embedded import Embedded
+
     if hub.cached(DEFAULT):
         return Embedded(DEFAULT)
     if journal.answer(OFFER) is None and (answer := face.ask(OFFER)) is not None:

@@ -9,9 +9,10 @@ import os
 import time
 import uuid
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from reknit.llm import hub
+from reknit.llm import calling, hub
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
@@ -40,6 +41,9 @@ class Embedded:
         self.is_small = os.path.getsize(self._path) < SMALL and "-of-" not in self._path
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
+        return self._generate(prompt, stop)
+
+    def _generate(self, prompt: Prompt, stop: Callable[[str], bool], **more: object) -> Reply:
         deadline = time.monotonic() + prompt.seconds
         request = {
             "prompt": self._framing.head + prompt.text + self._framing.tail + prompt.lead,
@@ -48,6 +52,7 @@ class Embedded:
             "seed": prompt.seed,
             "stream": True,
             "timings_per_token": True,
+            **more,
         }
         chunks: list[Any] = []
         text = ""
@@ -60,6 +65,14 @@ class Embedded:
 
         self._server.handle_completions(request, receive)
         return Reply(text, *_counts(chunks[-1]))
+
+    def next_call(self, prompt: Prompt) -> Reply:
+        asked = replace(prompt, text=calling.described(prompt), lead="")
+        reply = self._generate(asked, lambda _: False, json_schema=calling.schema(prompt.tools))
+        return replace(reply, call=calling.call_in(prompt.tools, reply.text))
+
+    def price(self, usage: Reply) -> float:
+        return 0
 
     def next_tokens(self, text: str, seconds: float) -> Reply:
         request = {"prompt": self._framing.head + text, "max_tokens": 1, "n_probs": TOP_TOKENS}

@@ -12,6 +12,7 @@ import httpx
 import ollama
 from ollama._client import _parse_host
 
+from reknit.llm import calling
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
@@ -120,6 +121,27 @@ class Ollama:
         # Only a reply that runs to its end has counts; in code, a token is about three letters.
         return Reply(text, len(prompt.text + prompt.lead) // 3, pieces)
 
+    def next_call(self, prompt: Prompt) -> Reply:
+        limit = prompt.max_tokens + THINKING_TOKENS * self._thinks
+        request = self._request(limit, temperature=prompt.temperature, seed=prompt.seed)
+        if self._can("tools"):
+            text, request["tools"] = calling.transcript(prompt), calling.functions(prompt.tools)
+        else:
+            text, request["format"] = calling.described(prompt), calling.schema(prompt.tools)
+        request |= {"messages": [{"role": "user", "content": text}], "stream": False}
+        for answer in self._stream("/api/chat", request, prompt.seconds):
+            said = answer["message"].get("content") or ""
+            call = calling.call_in(prompt.tools, said)
+            for each in (answer["message"].get("tool_calls") or ())[:1]:
+                function = each["function"]
+                call = calling.checked(prompt.tools, function["name"], function["arguments"])
+            counts = answer.get("prompt_eval_count", 0), answer.get("eval_count", 0)
+            return Reply(said, *counts, call=call)
+        return Reply("", 0, 0)
+
+    def price(self, usage: Reply) -> float | None:
+        return 0
+
     def next_tokens(self, text: str, seconds: float) -> Reply:
         if not self._framing:
             return Reply("", 0, 0)
@@ -133,7 +155,10 @@ class Ollama:
 
     @property
     def _thinks(self) -> bool:
-        return bool(self._shown and "thinking" in (self._shown.capabilities or ()))
+        return self._can("thinking")
+
+    def _can(self, capability: str) -> bool:
+        return bool(self._shown and capability in (self._shown.capabilities or ()))
 
     @functools.cached_property
     def _framing(self) -> Framing | None:

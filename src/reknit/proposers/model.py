@@ -7,8 +7,9 @@ from dataclasses import replace
 from reknit.case import Case
 from reknit.journal import Journal
 from reknit.llm import prompting
+from reknit.llm.cascade import Cascade
 from reknit.proposers import ranking
-from reknit.records.events import Notice, Working
+from reknit.records.events import Working
 from reknit.records.job import Settings
 from reknit.records.model import Prompt
 from reknit.records.repair import SURE, Attempt, Change, Patch, Unit
@@ -33,8 +34,7 @@ class ModelProposer:
     def __init__(self, settings: Settings, face: Face, journal: Journal) -> None:
         self._settings = settings
         self._face = face
-        self._journal = journal
-        self._models: list[Model] | None = None
+        self.cascade = Cascade(settings, face, journal)
         self._seeds = itertools.count(1)
 
     def propose(self, case: Case) -> Rounds:
@@ -42,24 +42,15 @@ class ModelProposer:
             return
         if not (units := case.language.units(case)):
             return
-        if self._models is None:
-            from reknit.llm import cascade  # a repair by rule loads none of this
-
-            with case.budget.paused():
-                self._models = cascade.models(self._settings, self._face, self._journal)
-        for model in list(self._models):
+        for model in self.cascade.ready(case.budget):
             try:
-                self._face.emit(Working(f"asking {model.name}"))
-                with case.budget.paused():
-                    model.prepare(self._face)
                 if favourite := ranking.favourite(case, model, units):
                     yield [replace(favourite, support=max(favourite.support, SURE), guessed=True)]
                 if model.is_small and not units[0].missing:
                     yield from self._line_rounds(case, model, units)
-                yield from self._unit_rounds(case, model, units, model is self._models[-1])
+                yield from self._unit_rounds(case, model, units, self.cascade.is_last(model))
             except ModelError as error:
-                self._face.emit(Notice(f"{model.name}: {error}"))
-                self._models.remove(model)
+                self.cascade.drop(model, error)
 
     def _line_rounds(self, case: Case, model: Model, units: list[Unit]) -> Rounds:
         suspects = [(unit, line) for unit in units for line in unit.suspects]
@@ -130,7 +121,6 @@ class ModelProposer:
             question, limit, temperature, next(self._seeds), case.budget.seconds, lead, ends
         )
         reply = model.complete(prompt, lambda text: extract(lead + text) is not None)
-        case.budget.tokens += reply.prompt_tokens + reply.reply_tokens
         rewritten = extract(lead + reply.text)
         # A secret must come back exactly as often as it went: neither lost nor copied.
         if not rewritten or sorted(MASK.findall(rewritten)) != sorted(MASK.findall(code)):

@@ -35,7 +35,6 @@ def favourite(case: Case, model: Model, units: list[Unit]) -> Patch | None:
         return None
     code = case.masker.mask(prompting.compact("".join(before[unit.first - 1 :])))
     reply = model.next_tokens(prompting.opening(case) + code, case.budget.seconds)
-    case.budget.tokens += reply.prompt_tokens + reply.reply_tokens
     odds = [
         sum(odd for token, odd in reply.odds.items() if _begins(text[start:], token))
         for text in texts

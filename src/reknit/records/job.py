@@ -40,6 +40,7 @@ class Settings(NamedTuple):
     allow_connect: tuple[str, ...] = ()
     allow_network: bool = False
     ollama_host: str = "127.0.0.1:11434"
+    ignored: tuple[str, ...] = ()  # what a file asked for in vain, and why
     origins: Mapping[str, Origin] = MappingProxyType({})
 
 

@@ -5,6 +5,25 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Mapping[str, str] = field(default_factory=dict)  # each a text, with its meaning
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: Mapping[str, str]  # one for each of the tool's parameters
+
+
+@dataclass(frozen=True)
+class Step:
+    call: Call
+    result: str
+
+
+@dataclass(frozen=True)
 class Prompt:
     text: str
     max_tokens: int
@@ -13,6 +32,8 @@ class Prompt:
     seconds: float
     lead: str = ""  # the start of the reply, already written; for a small model only
     ends: tuple[str, ...] = ()  # texts at which that reply is whole
+    tools: tuple[Tool, ...] = ()  # for `next_call`
+    steps: tuple[Step, ...] = ()  # the calls so far
 
 
 @dataclass(frozen=True)
@@ -21,3 +42,4 @@ class Reply:
     prompt_tokens: int
     reply_tokens: int
     odds: Mapping[str, float] = field(default_factory=dict)  # the likeliest next tokens
+    call: Call | None = None

@@ -21,5 +21,11 @@ class Model(Protocol):
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
         """Generate until `stop`, given the text so far, says that it is enough."""
 
+    def next_call(self, prompt: Prompt) -> Reply:
+        """Its next call of one of the prompt's tools; None in the reply if it made no valid one."""
+
+    def price(self, usage: Reply) -> float | None:
+        """What a reply's tokens cost in dollars, if that is known."""
+
     def next_tokens(self, text: str, seconds: float) -> Reply:
         """The odds of what follows the start of a prompt; none if the model does not give them."""
