@@ -135,7 +135,7 @@ def test_it_is_private_and_has_a_version(box):
         0o700,
     )
     database = sqlite3.connect(box.journal)
-    assert database.execute("PRAGMA user_version").fetchone() == (1,)
+    assert database.execute("PRAGMA user_version").fetchone() == (2,)
     database.execute("PRAGMA user_version = 99")
     assert "from a newer Reknit" in box.reknit("log").stderr
 
@@ -152,15 +152,33 @@ def test_recordings_go_and_undo_stays(box, way):
     assert box.reknit("undo").returncode == 0
 
 
-def test_a_journal_of_format_1_opens_whole(box):
+def journal_of_format_1(box):
     box.journal.parent.mkdir(parents=True)
     with open(os.path.join(os.path.dirname(__file__), "journal-1.sql")) as dump:
         sqlite3.connect(box.journal).executescript(dump.read())
-    with sqlite3.connect(box.journal) as database:
+    return sqlite3.connect(box.journal)
+
+
+def test_a_journal_of_format_1_opens_whole(box):
+    with journal_of_format_1(box) as database:
         database.execute("UPDATE files SET path = ?", (bytes(box.write("main.py", MENDED)),))
     assert "+print(total)" in box.reknit("show", "1").stdout
     box.reknit("undo", "1")
     assert box.read("main.py") == TYPO
+    assert "reknit undo 2" in box.reknit("main.py").stderr
+    with sqlite3.connect(box.journal) as database:
+        found = "SELECT id, outcome FROM history WHERE instr(words, 'print(totla)')"
+        assert database.execute(found).fetchall() == [(1, "repaired"), (2, "repaired")]
+
+
+def test_an_upgrade_that_stops_halfway_leaves_the_earlier_format(box):
+    database = journal_of_format_1(box)
+    with database:
+        database.execute("UPDATE repairs SET details = 'unreadable'")
+    before = list(database.iterdump())
+    assert "cannot use the journal" in box.reknit("log").stderr
+    assert list(database.iterdump()) == before
+    assert database.execute("PRAGMA user_version").fetchone() == (1,)
 
 
 LINES = st.lists(st.sampled_from(["a", "b", "", " é", "\x0c"]), max_size=8)

@@ -5,36 +5,19 @@ import fcntl
 import json
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from reknit import diffs, files, folders
+from reknit import diffs, files, folders, formats
 from reknit.records.evidence import shown
 from reknit.records.job import ReknitError
 from reknit.records.repair import Change, Verdict
 
-FORMAT = 1
 KEEP_SECONDS = 7 * 24 * 3600
 KEEP_BYTES = 200 << 20
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE repairs (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, created REAL NOT NULL, project BLOB NOT NULL,
-    verdict TEXT NOT NULL, state TEXT NOT NULL, changed REAL, details TEXT NOT NULL);
-CREATE INDEX repairs_by_project ON repairs (project, id);
-CREATE TABLE files (
-    repair INTEGER NOT NULL, path BLOB NOT NULL, before BLOB NOT NULL, after BLOB NOT NULL,
-    PRIMARY KEY (repair, path));
-CREATE TABLE writing (path BLOB PRIMARY KEY, old BLOB NOT NULL, new BLOB NOT NULL);
-CREATE TABLE recordings (
-    repair INTEGER PRIMARY KEY, created REAL NOT NULL, size INTEGER NOT NULL,
-    message TEXT NOT NULL, description TEXT NOT NULL, input BLOB NOT NULL);
-CREATE TABLE answers (question TEXT PRIMARY KEY, answer INTEGER NOT NULL);
-PRAGMA user_version = {FORMAT};
-COMMIT;
-"""
 
 State = Literal["none", "saved", "applied", "undone"]
 
@@ -52,6 +35,7 @@ class Entry:
     state: State = "none"
     id: int = 0
     created: float = 0.0
+    beside: int | None = None  # for a rival or a further suggestion: its run's first repair
 
 
 class Journal:
@@ -59,6 +43,7 @@ class Journal:
         """`or_in_memory`: if it cannot be opened, set `problem` and refuse to write source."""
         self.path = os.path.join(folders.state(), "journal.db")
         self.problem: str | None = None
+        self._turn = threading.Lock()
         try:
             self._open()
         except ReknitError as error:
@@ -66,8 +51,8 @@ class Journal:
                 raise
             self.problem = str(error)
             self._lock = os.open(os.devnull, os.O_RDONLY)
-            self._database = sqlite3.connect(":memory:")
-            self._database.executescript(SCHEMA)
+            self._database = sqlite3.connect(":memory:", check_same_thread=False)
+            formats.upgrade(self._database, 0)
 
     def _open(self) -> None:
         folder = os.path.dirname(self.path)
@@ -75,14 +60,13 @@ class Journal:
             os.makedirs(folder, 0o700, exist_ok=True)
             os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
             self._lock = os.open(os.path.join(folder, "lock"), os.O_CREAT | os.O_RDWR, 0o600)
-            self._database = sqlite3.connect(self.path, timeout=60)
+            self._database = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
             self._database.execute("PRAGMA secure_delete = ON")
-        with self._exclusive() as database:
+        with self.transaction() as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version > FORMAT:
+            if version > formats.FORMAT:
                 raise ReknitError(f"{self.path} is from a newer Reknit; upgrade this one")
-            if not version:
-                database.executescript(SCHEMA)
+            formats.upgrade(database, version)
             self._roll_back()
             self._expire()
 
@@ -96,21 +80,25 @@ class Journal:
         contents: Mapping[str, tuple[bytes, bytes]],
         recording: tuple[object, bytes],
     ) -> int:
-        """Save an entry, with each file's bytes before and after its patch."""
-        details = {
-            key: asdict(entry)[key] for key in ("command", "failure", "changes", "proof", "diff")
-        }
+        """Save an entry, with each file's bytes before and after its patch.
+
+        It gets the next number, unless it has one that was set aside for it.
+        """
+        kept = ("command", "failure", "changes", "proof", "diff")
+        details = json.dumps({key: value for key, value in asdict(entry).items() if key in kept})
+        project, state = os.fsencode(entry.project), "saved" if contents else "none"
         description, recorded = json.dumps(recording[0]), recording[1]
-        with self._exclusive() as database:
-            row = (
-                time.time(),
-                os.fsencode(entry.project),
-                entry.verdict,
-                "saved" if contents else "none",
-            )
-            insert = "INSERT INTO repairs VALUES (NULL, ?, ?, ?, ?, NULL, ?)"
-            number = database.execute(insert, (*row, json.dumps(details))).lastrowid
+        with self.transaction() as database:
+            row = (time.time(), project, entry.verdict, state, details, entry.beside)
+            insert = "INSERT INTO repairs VALUES (?, ?, ?, ?, ?, NULL, ?, ?)"
+            number = database.execute(insert, (entry.id or None, *row)).lastrowid
             assert number
+            if not entry.beside:
+                database.execute(
+                    "INSERT INTO history VALUES (?, ?, ?)"
+                    " ON CONFLICT (id) DO UPDATE SET words = words || ' ' || excluded.words",
+                    (number, entry.verdict, formats.words(project, details)),
+                )
             rows = [(number, os.fsencode(path), *pair) for path, pair in contents.items()]
             database.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", rows)
             size, message = len(description) + len(recorded), json.dumps(entry.message)
@@ -119,8 +107,9 @@ class Journal:
         return number
 
     def conclude(self, number: int, verdict: Verdict, message: str) -> None:
-        with self._exclusive() as database:
+        with self.transaction() as database:
             database.execute("UPDATE repairs SET verdict = ? WHERE id = ?", (verdict, number))
+            database.execute("UPDATE history SET outcome = ? WHERE id = ?", (verdict, number))
             update = "UPDATE recordings SET message = ? WHERE repair = ?"
             database.execute(update, (json.dumps(message), number))
 
@@ -134,13 +123,24 @@ class Journal:
             raise ReknitError(f"there is no repair {number}; `reknit log` lists them")
         return found[0]
 
+    def run_of(self, number: int) -> list[Entry]:
+        """A repair, and those that were saved beside it."""
+        return self._select("id = ?1 OR beside = ?1 ORDER BY id", number)
+
+    def contents(self, number: int) -> dict[str, tuple[bytes, bytes]]:
+        """Each file's bytes before and after a repair's patch."""
+        query = "SELECT path, before, after FROM files WHERE repair = ? ORDER BY path"
+        with self.transaction() as database:
+            rows = database.execute(query, (number,)).fetchall()
+        return {os.fsdecode(path): (before, after) for path, before, after in rows}
+
     def last_applied(self, place: str) -> Entry | None:
         """The latest repair in force in this file, or in this folder's project."""
         query = (
             "SELECT id, project, path FROM repairs JOIN files ON repair = id"
             " WHERE state = 'applied' ORDER BY changed DESC"
         )
-        with self._exclusive() as database:
+        with self.transaction() as database:
             rows = database.execute(query).fetchall()
         for number, project, path in rows:
             within = os.path.isdir(place) and folders.inside(place, os.fsdecode(project))
@@ -152,7 +152,7 @@ class Journal:
         """With its recording: the latest in this folder's project, or in those below it."""
         query = "SELECT id, project FROM recordings JOIN repairs ON repair = id"
         query += " WHERE description != 'null'"
-        with self._exclusive() as database:
+        with self.transaction() as database:
             for number, root in database.execute(query + " ORDER BY id DESC").fetchall():
                 if folders.inside(place, os.fsdecode(root)) or folders.inside(
                     os.fsdecode(root), place
@@ -172,34 +172,35 @@ class Journal:
         return self._switch(number, ("applied",), state, False)
 
     def forget(self, number: int | None) -> int:
-        with self._exclusive() as database:
+        with self.transaction() as database:
+            database.execute("DELETE FROM events WHERE ?1 IS NULL OR job = ?1", (number,))
             delete = "DELETE FROM recordings WHERE ?1 IS NULL OR repair = ?1"
             return database.execute(delete, (number,)).rowcount
 
     def answer(self, question: str) -> bool | None:
-        with self._exclusive() as database:
+        with self.transaction() as database:
             query = "SELECT answer FROM answers WHERE question = ?"
             row = database.execute(query, (ascii(question),)).fetchone()
         return bool(row[0]) if row else None
 
     def remember(self, question: str, answer: bool) -> None:
-        with self._exclusive() as database:
+        with self.transaction() as database:
             database.execute("REPLACE INTO answers VALUES (?, ?)", (ascii(question), answer))
 
     def _select(self, condition: str, argument: int) -> list[Entry]:
         query = (
-            "SELECT id, repairs.created, project, verdict, state, details, message"
+            "SELECT id, repairs.created, project, verdict, state, details, message, beside"
             f" FROM repairs LEFT JOIN recordings ON repair = id WHERE {condition}"
         )
-        with self._exclusive() as database:
+        with self.transaction() as database:
             rows = database.execute(query, (argument,)).fetchall()
         entries = []
-        for number, created, project, verdict, state, details, message in rows:
+        for number, created, project, verdict, state, details, message, beside in rows:
             fields = json.loads(details)
             changes = tuple(Change(**change) for change in fields.pop("changes"))
-            entry = Entry(os.fsdecode(project), verdict=verdict, changes=changes, **fields)
-            text = json.loads(message) if message else ""
-            entries.append(replace(entry, message=text, state=state, id=number, created=created))
+            fields |= {"changes": changes, "message": json.loads(message) if message else ""}
+            fields |= {"state": state, "id": number, "created": created, "beside": beside}
+            entries.append(Entry(os.fsdecode(project), verdict=verdict, **fields))
         return entries
 
     def _switch(
@@ -208,7 +209,8 @@ class Journal:
         if self.problem:
             raise ReknitError(f"without a journal nothing is written: {self.problem}")
         self.entry(number)
-        with self._exclusive() as database:
+        contents = self.contents(number)
+        with self.transaction() as database:
             self._roll_back()
             (now,) = database.execute(
                 "SELECT state FROM repairs WHERE id = ?", (number,)
@@ -218,11 +220,10 @@ class Journal:
                     now, "is not applied"
                 )
                 raise ReknitError(f"repair {number} {why}")
-            query = "SELECT path, before, after FROM files WHERE repair = ?"
             writes = []
-            for name, before, after in database.execute(query, (number,)).fetchall():
+            for path, (before, after) in contents.items():
                 base, wanted = (before, after) if state == "applied" else (after, before)
-                writes.append(_planned(os.fsdecode(name), base, wanted, exactly))
+                writes.append(_planned(path, base, wanted, exactly))
             os.close(os.open(folders.unfinished_write(), os.O_CREAT, 0o600))
             rows = [(os.fsencode(path), old, new) for path, old, new in writes]
             database.executemany("INSERT INTO writing VALUES (?, ?, ?)", rows)
@@ -257,22 +258,27 @@ class Journal:
             os.unlink(folders.unfinished_write())
 
     def _expire(self) -> None:
-        self._database.execute(
-            """DELETE FROM recordings WHERE created < ? OR repair IN (SELECT repair FROM (
-                   SELECT repair, sum(size) OVER (ORDER BY repair DESC) AS total FROM recordings
-               ) WHERE total > ?)""",
-            (time.time() - KEEP_SECONDS, KEEP_BYTES),
-        )
+        database, oldest = self._database, time.time() - KEEP_SECONDS
+        database.execute("DELETE FROM events WHERE created < ?", (oldest,))
+        database.execute("DELETE FROM recordings WHERE created < ?", (oldest,))
+        if database.execute("SELECT total(size) FROM recordings").fetchone()[0] > KEEP_BYTES:
+            database.execute(
+                """DELETE FROM recordings WHERE repair IN (SELECT repair FROM (
+                    SELECT repair, sum(size) OVER (ORDER BY repair DESC) AS total FROM recordings
+                ) WHERE total > ?)""",
+                (KEEP_BYTES,),
+            )
 
     @contextlib.contextmanager
-    def _exclusive(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
         """One transaction, and no other Reknit at work on the journal or on source meanwhile."""
-        fcntl.flock(self._lock, fcntl.LOCK_EX)
-        try:
-            with self._explained(), self._database:
-                yield self._database
-        finally:
-            fcntl.flock(self._lock, fcntl.LOCK_UN)
+        with self._turn:  # threads share the descriptor, and so its lock
+            fcntl.flock(self._lock, fcntl.LOCK_EX)
+            try:
+                with self._explained(), self._database:
+                    yield self._database
+            finally:
+                fcntl.flock(self._lock, fcntl.LOCK_UN)
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
