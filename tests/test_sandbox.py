@@ -10,7 +10,7 @@ import pytest
 
 from reknit import sandbox
 from reknit.records.job import Settings
-from reknit.sandbox import bubblewrap
+from reknit.sandbox import limits
 from reknit.seams.sandbox import Enclosure
 
 
@@ -86,7 +86,7 @@ def test_time_is_capped(confined):
 
 
 def test_memory_is_capped(confined, monkeypatch):
-    monkeypatch.setattr(bubblewrap, "MAX_MEMORY", 200 << 20)
+    monkeypatch.setattr(limits, "MAX_MEMORY", 200 << 20)
     assert "MemoryError" in confined("bytearray(300 << 20)").errors
     shared = "import os, time\nos.fork(), os.fork()\ndata = b'x' * (100 << 20)\ntime.sleep(600)"
     assert "MB of memory" in confined(shared).exceeded

@@ -1,33 +1,61 @@
 """Collect a confined process's output in bounded memory, and end it at a cap."""
 
+import contextlib
 import hashlib
 import os
 import select
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reknit.records.job import Ending
 from reknit.running.process import GRACE_SECONDS
 from reknit.running.stdout import KEPT_OUTPUT
+from reknit.sandbox import limits
 from reknit.seams.sandbox import Confined
 
 KEPT_ERRORS = 4000
 CHECK_SECONDS = 0.05
 
 
+@contextlib.contextmanager
+def started(
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    stdin: int,
+    keep: Sequence[int] = (),
+    cwd: str = "/",
+) -> Iterator[subprocess.Popen[bytes]]:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(
+        command,
+        env=environment,
+        cwd=cwd,
+        stdin=stdin,
+        stdout=pipe,
+        stderr=pipe,
+        pass_fds=keep,
+        start_new_session=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
 def supervise(
     process: subprocess.Popen[bytes],
     seconds: float,
     alarm: Callable[[], None],
-    exceeded_cap: Callable[[], str | None],
+    sizes: Callable[[], Sequence[int]],
+    kill: Callable[[], None] | None = None,
 ) -> Confined:
-    """`alarm` asks for the stack when time is up; `exceeded_cap` is called now and then."""
+    """`alarm` asks for the stack when time is up; `sizes` gives each process's memory."""
     assert process.stdout and process.stderr
     stdout = process.stdout.fileno()
     streams = [stdout, process.stderr.fileno()]
     output, errors, digest = bytearray(), b"", hashlib.blake2b()
-    started = checked = time.monotonic()
+    began = checked = time.monotonic()
     timed_out, exceeded = False, None
     # The sandbox's own process holds both pipes, so they stay open for as long as anything runs.
     while streams:
@@ -42,12 +70,12 @@ def supervise(
                 errors = (errors + data)[-KEPT_ERRORS:]
         now = time.monotonic()
         if now - checked >= CHECK_SECONDS:
-            checked, exceeded = now, exceeded or exceeded_cap()
-            if now - started > seconds and not timed_out:
+            checked, exceeded = now, exceeded or limits.exceeded(sizes())
+            if now - began > seconds and not timed_out:
                 timed_out = True
                 alarm()
-            if exceeded or now - started > seconds + GRACE_SECONDS:
-                process.kill()
-    ending = Ending(process.wait(), time.monotonic() - started, timed_out)
+            if exceeded or now - began > seconds + GRACE_SECONDS:
+                (kill or process.kill)()
+    ending = Ending(process.wait(), time.monotonic() - began, timed_out)
     text = errors.decode(errors="replace")
     return Confined(ending, bytes(output), digest.hexdigest(), text, exceeded)

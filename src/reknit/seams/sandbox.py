@@ -49,4 +49,6 @@ class Session(Protocol):
 
 
 class Sandbox(Protocol):
+    fix: str  # what to do where it does not hold
+
     def open(self, enclosure: Enclosure) -> Session: ...
