@@ -10,7 +10,7 @@ from reknit.proof import latent
 from reknit.proof.choose import choose, worth_trying
 from reknit.proof.prove import Prover, is_entangled
 from reknit.proposers import cheapest_first
-from reknit.records.events import Event, Failed, Finished, Notice, Proposed, Tried, Working
+from reknit.records.events import Event, Failed, Finished, Notice, Proposed, Tied, Tried, Working
 from reknit.records.evidence import Failure
 from reknit.records.job import ReknitError
 from reknit.records.repair import NOT_RERUN, Attempt, Choice, Patch, Verdict
@@ -20,6 +20,8 @@ from reknit.workspace import UNCHANGED, Unreadable
 
 MAX_FAULTS = 12
 MAX_RIVALS = 3
+UNWATCHED = "it rests on a model, which a running program takes only by tests=, confirm= or model="
+MAX_PLACES = 8
 
 
 def heal(subject: Subject, failure: Failure, face: Face, journal: Journal) -> Finished:
@@ -36,6 +38,7 @@ class _Loop:
         self.budget = Budget(self.settings.time_limit, self.settings.max_iter)
         self.masker = Masker()
         self.tried = 0
+        self.first: int | None = None  # of the patches that this run has saved
 
     def emit(self, event: Event) -> None:
         self.face.emit(self.masker.mask_all(event))
@@ -87,6 +90,10 @@ class _Loop:
     def repair(self, case: Case, prover: Prover, proposers: Sequence[Proposer]) -> Choice | None:
         """Mend one fault after another. Doubt about any of them is doubt about the whole."""
         while choice := self.mend(case, prover, proposers):
+            # Models are asked only where the rules leave doubt, so one that survives has decided.
+            survivors = [each.patch for each in case.attempts if each.result != "rejected"]
+            if not self.settings.trusts_models and any(each.guessed for each in survivors):
+                choice = replace(choice, doubt=choice.doubt or UNWATCHED)
             trial = choice.best.trial
             if not trial or not trial.failure:
                 return choice
@@ -94,7 +101,8 @@ class _Loop:
             advice = following.language.triage(following)
             may_go_on = not advice and len(following.patch.changes) < MAX_FAULTS
             if may_go_on and (rest := self.repair(following, prover, proposers)):
-                return Choice(rest.best, rest.rivals or choice.rivals, rest.doubt or choice.doubt)
+                tie = rest if rest.rivals else choice
+                return replace(tie, best=rest.best, doubt=rest.doubt or choice.doubt)
             if advice or not is_entangled(case, choice.best):
                 return replace(
                     choice, doubt=f"partial: {choice.best.note}" + f"; {advice}" * bool(advice)
@@ -119,7 +127,7 @@ class _Loop:
                     attempt = prover.prove(case, patch)
                     case.attempts.append(attempt)
                     self.tried += 1
-                    self.emit(Tried(attempt.patch.changes[-1], attempt.result, attempt.note))
+                    self.emit(_tried(case, attempt))
                 choice = choose(case.attempts, self.subject)
                 if choice and (not choice.doubt or choice.best.result == "unproved"):
                     return choice
@@ -130,6 +138,8 @@ class _Loop:
         best = choice.best
         number = self.propose(best)
         rivals = [self.propose(rival) for rival in choice.rivals[:MAX_RIVALS]]
+        if rivals:
+            self.emit(Tied((number, *rivals), choice.difference))
         reason = best.note if best.result == "unproved" else choice.doubt
         if not reason and self.settings.dry_run:
             reason = "proved, but this is a dry run"
@@ -185,9 +195,11 @@ class _Loop:
             changes=changes,
             diff=diff,
             proof=proof,
+            beside=self.first,
         )
         recording = (None, b"") if foreseen else self.subject.recording(self.masker)
         number = self.journal.add(entry, workspace.contents(patch, base), recording)
+        self.first = self.first or number
         self.emit(Proposed(number, diff, changes, proof))
         return number
 
@@ -224,6 +236,13 @@ class _Loop:
 
 def _failed(failure: Failure) -> Failed:
     frame = failure.frame
-    return Failed(
-        failure.summary, frame.code if frame else "", frame.telling_values if frame else {}
-    )
+    code, values = (frame.code, frame.telling_values) if frame else ("", {})
+    stack = tuple(each.place for each in failure.error.own_frames[-MAX_PLACES:])
+    return Failed(failure.summary, code, values, stack)
+
+
+def _tried(case: Case, attempt: Attempt) -> Tried:
+    patch, trial = attempt.patch, attempt.trial
+    failure = _failed(trial.failure) if trial and trial.failure else None
+    diff, tests = case.workspace.diff(patch, case.patch), trial.tests if trial else ()
+    return Tried(patch.changes[-1], attempt.result, attempt.note, diff, tests, failure)

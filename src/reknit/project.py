@@ -27,10 +27,18 @@ ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 TEST_FILE = r"(test_.*|.*_tests?|tests|conftest)\.\w+"
 
 
+class Seal(NamedTuple):
+    """For code that is not trusted. Its runs may report anything, so these are fixed beforehand."""
+
+    python: str
+    visible: tuple[str, ...]  # besides the project
+
+
 class Project(NamedTuple):
     root: str
     editable: tuple[str, ...] = ()
     tests: frozenset[str] = frozenset()  # files that turned out to hold tests, whatever their names
+    seal: Seal | None = None
 
     @classmethod
     def around(cls, folder: str, editable: tuple[str, ...] = ()) -> "Project":
@@ -70,6 +78,11 @@ class Project(NamedTuple):
             is_test or path in self.tests or PROTECTED_FOLDERS.intersection(self._folders(path))
         )
         return self._named(path) or (self.owns(path) and not protected)
+
+    def may_see(self, path: str) -> bool:
+        return not self.seal or any(
+            inside(os.path.realpath(path), each) for each in (self.root, *self.seal.visible)
+        )
 
     def _named(self, path: str) -> bool:
         return any(inside(path, each) for each in self.editable)

@@ -70,10 +70,14 @@ def _evaluated(frame: types.FrameType, line: int) -> dict[ast.expr, Any]:
     return values
 
 
-@functools.lru_cache(maxsize=16)
 def _parse(path: str) -> tuple[list[str], ast.AST]:
     lines = linecache.getlines(path)
-    return lines, ast.parse("".join(lines).lstrip("\ufeff"))
+    return lines, _tree("".join(lines))
+
+
+@functools.lru_cache(maxsize=16)  # by text, since a running program's source may be repaired
+def _tree(text: str) -> ast.AST:
+    return ast.parse(text.lstrip("\ufeff"))
 
 
 def _parts_at(tree: ast.AST, line: int) -> list[ast.AST]:

@@ -36,7 +36,7 @@ def choose(attempts: Sequence[Attempt], subject: Subject) -> Choice | None:
     if rivals:
         example = best[0].result == "passed" and subject.tell_apart(best[0].patch, rivals[0].patch)
         doubt = f"{len(leading)} repairs fit the evidence and behave differently"
-        return Choice(best[0], rivals, doubt + f": {example}" * bool(example))
+        return Choice(best[0], rivals, doubt + f": {example}" * bool(example), example or None)
     # Where other edits survive too, the trial filters little, and two samples may agree by chance.
     is_crowded = len(camps) > 1 and best[0].patch.support < SURE
     if _weight(best) < SURE + AGREEMENT * is_crowded:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from reknit.records.repair import Change, Verdict
+from reknit.records.repair import Change, TestOutcome, Verdict
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,7 @@ class Failed:
     summary: str
     code: str
     values: dict[str, str]
+    stack: tuple[str, ...] = ()  # places in the project's code, innermost last
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Tried:
     change: Change
     result: str
     note: str
+    diff: str = field(default="", compare=False)
+    tests: tuple[TestOutcome, ...] = field(default=(), compare=False)
+    failure: Failed | None = field(default=None, compare=False)  # of the trial
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,12 @@ class Proposed:
     diff: str
     changes: tuple[Change, ...]
     proof: str
+
+
+@dataclass(frozen=True)
+class Tied:
+    ids: tuple[int, ...]
+    difference: str | None
 
 
 @dataclass(frozen=True)
@@ -70,4 +80,15 @@ class Finished:
     cost: float | None = 0.0
 
 
-Event = Failed | Working | Downloading | Notice | Searched | Tried | Proposed | Rerunning | Finished
+Event = (
+    Failed
+    | Working
+    | Downloading
+    | Notice
+    | Searched
+    | Tried
+    | Proposed
+    | Tied
+    | Rerunning
+    | Finished
+)

@@ -66,6 +66,15 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class TestOutcome:
+    """`passed`, `failed` or `skipped`, without and with a patch; None where it did not run."""
+
+    name: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
 class Trial:
     """One run in the sandbox."""
 
@@ -78,6 +87,7 @@ class Trial:
     objection: str | None = None  # what the tests hold against it
     diverges: bool = False  # it changes what was printed before the failure
     obstacle: str | None = None  # why it could not finish, through no fault of the program
+    tests: tuple[TestOutcome, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -134,6 +144,7 @@ class Choice:
     best: Attempt
     rivals: tuple[Attempt, ...] = ()
     doubt: str | None = None
+    difference: str | None = None  # an input on which the best and its first rival differ
 
 
 @dataclass(frozen=True)

@@ -81,14 +81,13 @@ def _alarm(
 
 
 def _family(process: int) -> list[int]:
-    """A process and its descendants, as far as the system lists them."""
-    found = [process]
-    for member in found:
-        with contextlib.suppress(OSError):
-            for thread in os.listdir(f"/proc/{member}/task"):
-                with open(f"/proc/{member}/task/{thread}/children") as children:
-                    found += map(int, children.read().split())
-    return found
+    """A process and its descendants."""
+    import psutil
+
+    try:
+        return [process, *(each.pid for each in psutil.Process(process).children(recursive=True))]
+    except psutil.Error:
+        return [process]
 
 
 def _send(processes: list[int], number: int) -> None:

@@ -8,7 +8,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from reknit import sandbox
 from reknit.languages.python import report
 from reknit.languages.python.language import Python
 from reknit.project import Project, is_shared
@@ -191,7 +190,8 @@ class Script:
         failure = report.failure(findings, ending, self._program.project, self.job.cwd)
         if not failure:
             return None
-        inputs = surroundings.inputs(seen.read, failure, self._program.stdin.recorded)
+        read = filter(self._program.project.may_see, seen.read)
+        inputs = surroundings.inputs(read, failure, self._program.stdin.recorded)
         return replace(failure, inputs=inputs, arguments=self.job.args)
 
     def _open(self) -> Session:
@@ -207,7 +207,7 @@ class Script:
                 self._footprint,
                 self._also_needed,
             )
-            self._session = sandbox.best(self.job.settings).open(enclosure)
+            self._session = surroundings.session(self.job, self._program.project, enclosure)
         return self._session
 
     def _trial(

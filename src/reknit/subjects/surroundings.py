@@ -6,21 +6,23 @@ import itertools
 import os
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 
-from reknit import files
+from reknit import files, sandbox
 from reknit.folders import home, inside
 from reknit.languages.python.launcher import PROBE
 from reknit.project import FOREIGN_FOLDERS, Project, is_shared
 from reknit.records.evidence import Error, Failure, Footprint, Runtime, shown
 from reknit.records.job import Job, ReknitError
 from reknit.seams import Face
-from reknit.seams.sandbox import Enclosure
+from reknit.seams.sandbox import Enclosure, Session
 
 LONG_REPLAY_SECONDS = 60
 MAX_INPUTS = 20
 MAX_INPUT_BYTES = 8 << 20
 MAX_SCANNED = 5000
 MAX_MOUNTS = 200
+PLAIN_VARIABLES = ("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "TZ")
 CODE = (".py", ".pyc", ".pyi", ".so", ".pth")
 
 
@@ -114,11 +116,30 @@ def enclosure(
     writable += filter(os.path.isdir, footprint.read[-MAX_MOUNTS:])
     return Enclosure(
         cwd=job.cwd,
-        environment=environment,
+        environment={**environment, "REKNIT_TRIAL": "1"},  # a step must not heal itself in a trial
         readable=narrow(readable),
         writable=narrow(writable),
         empty=tuple(dict.fromkeys(filter(os.path.isdir, folders))),
     )
+
+
+def session(job: Job, project: Project, wanted: Enclosure) -> Session:
+    """Under a seal, nothing that a run asked for widens what the next one sees."""
+    if not project.seal:
+        return sandbox.best(job.settings).open(wanted)
+    environment = {
+        name: value
+        for name, value in wanted.environment.items()
+        if name in PLAIN_VARIABLES or name not in os.environ  # or it is a launcher's own
+    }
+    sealed = replace(
+        wanted,
+        environment=environment,
+        readable=project.seal.visible,
+        writable=narrow([project.root]),
+        empty=(job.cwd, home()),
+    )
+    return sandbox.best(job.settings._replace(allow_network=False, allow_connect=())).open(sealed)
 
 
 def narrow(paths: Iterable[str]) -> tuple[str, ...]:

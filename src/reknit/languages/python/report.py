@@ -43,6 +43,9 @@ def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> F
     loaded = dict.fromkeys(os.path.realpath(os.path.join(cwd, path)) for path in runtime.loaded)
     own = [path for path in loaded if project.owns(path) and not path.endswith((".so", ".pyc"))]
     runtime = replace(runtime, loaded=tuple(own))
+    if project.seal:  # Reknit runs the one and reads the other outside the sandbox
+        seen = tuple(filter(project.may_see, runtime.search_path))
+        runtime = replace(runtime, executable=project.seal.python, search_path=seen)
     error = _error(findings["error"], project, cwd) if "error" in findings else None
 
     if ending.timed_out and (not error or error.type == "Timeout"):

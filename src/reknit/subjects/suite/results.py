@@ -12,7 +12,9 @@ from reknit.languages.python import report
 from reknit.project import Project
 from reknit.records.evidence import WHOLE_COMMAND, Error, Failure
 from reknit.records.job import Ending
+from reknit.records.repair import TestOutcome
 
+MAX_COMPARED = 200
 WORST_FIRST = ("failed", "skipped", "passed")
 TEST_TOOLS = re.compile(rb"(?m)^(?:import|from) (?:pytest|unittest|factory|django\.test)\b")
 LOCATED = re.compile(
@@ -107,6 +109,16 @@ class Results:
     @property
     def failing(self) -> list[str]:
         return list(dict.fromkeys([*self.uncollected, *self.having("failed")]))
+
+    def compared(self, after: "Results | None") -> tuple[TestOutcome, ...]:
+        """Each test here and in a later run. Those that only pass are last, and may be cut."""
+        later = after.outcomes if after else {}
+        tests = [
+            TestOutcome(name, self.outcomes.get(name), later.get(name))
+            for name in self.outcomes | later
+        ]
+        tests.sort(key=lambda test: {test.before, test.after} <= {"passed", None})
+        return tuple(tests[:MAX_COMPARED])
 
     def shortfall(self, before: "Results") -> str | None:
         """Why this run is no progress from an earlier one, though it breaks no test."""

@@ -12,7 +12,6 @@ from typing import Any
 
 import coverage
 
-from reknit import sandbox
 from reknit.languages.python import launcher, regions
 from reknit.languages.python.language import Python
 from reknit.project import Project
@@ -33,6 +32,7 @@ from reknit.workspace import UNCHANGED, Workspace
 
 SUITES_IN_TIME_LIMIT = 20
 QUICK_SECONDS = 3
+GATE_SECONDS = 60  # taken as the length of a suite that has not run yet
 WORKER_SECONDS = 24 * 3600
 
 
@@ -42,7 +42,7 @@ class Suite:
             seconds = max(job.settings.time_limit, SUITES_IN_TIME_LIMIT * results.ending.seconds)
             job = job._replace(settings=job.settings._replace(time_limit=seconds))
         self.job = job
-        project = project._replace(tests=results.test_files(project))
+        project = project._replace(tests=project.tests | results.test_files(project))
         self.language = Python()
         self.workspace = Workspace(project, self.language.encoding)
         self._project, self._junit = project, junit
@@ -51,6 +51,7 @@ class Suite:
         self._flaky: list[str] = []
         self._benches: dict[object, Bench | None] = {}
         self._base = UNCHANGED
+        self.screens = True  # if not, each patch gets a whole run, and each test an outcome
         self._first, self._is_probed = results, bool(results.runners)
         self._nearby = [
             path for path in surroundings.sources_in(project.root) if project.may_edit(path)
@@ -83,6 +84,20 @@ class Suite:
         results = Results(**fields | {"ending": Ending(*fields["ending"])})
         job = Job(description["test"], (), "test", description["cwd"], settings)
         return cls(job, Project(root, settings.editable), results, description["junit"])
+
+    @classmethod
+    def as_gate(cls, job: Job, project: Project, runtime: dict[str, Any]) -> "Suite":
+        """To judge the patches of another Subject by `refusal`. It runs only in the sandbox."""
+        suite = cls(job, project, Results(Ending(0, GATE_SECONDS), runtime=runtime), ())
+        suite.failure = suite._failure(Results(Ending(1, 0), runtime=runtime))
+        return suite
+
+    def refusal(self, patch: Patch) -> str | None:
+        """Why the command does not pass with a patch, or runs less than it did without."""
+        after = self._run(patch)
+        if after.ending.status and not after.ending.timed_out:
+            return f"the tests fail: {next(iter(after.failing), after.last_words)}"
+        return after.shortfall(self._whole)
 
     def recording(self, masker: Masker) -> tuple[object, bytes]:
         sources = surroundings.stamps(self.failure.runtime.loaded if self.failure else ())
@@ -137,12 +152,16 @@ class Suite:
         return any(map(self._project.may_edit, paths))
 
     def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
+        trial = self._attempt(base, patch)
+        return replace(trial, tests=self._results[base.key].compared(self._results.get(patch.key)))
+
+    def _attempt(self, base: Patch, patch: Patch) -> Trial:
         before, bench = (
             self._results[base.key],
             self.bench(base) if base.key in self._benches else None,
         )
         try:
-            if bench and (refusal := self._screened(bench, base, patch)):
+            if bench and self.screens and (refusal := self._screened(bench, base, patch)):
                 return Trial(None, "", ran=None, objection=refusal)
             after = self._results[patch.key] = self._run(patch)
             if after.ending.status and set(after.failing) <= set(self._flaky) and after.failing:
@@ -254,7 +273,7 @@ class Suite:
             shared=self._folder,
         )
         return self._cleanup.enter_context(
-            contextlib.closing(sandbox.best(self.job.settings).open(enclosure))
+            contextlib.closing(surroundings.session(self.job, self._project, enclosure))
         )
 
     def _run(self, patch: Patch, whole: bool = False) -> Results:
