@@ -1,42 +1,9 @@
 """`--test`: repairs that the tests verify."""
 
-import json
 import sys
 
 import pytest
-
-from reknit.case import Budget, Case
-from reknit.languages.python.language import Python
-from reknit.project import Project
-from reknit.records.evidence import Error, Failure
-from reknit.secrets import Masker
-from reknit.workspace import UNCHANGED, Workspace
-
-PYTEST = "python -m pytest -q"
-RIGHT = "def total(prices, tip):\n    return sum(prices) + tip\n"
-WRONG = RIGHT.replace("+", "-")
-TESTS = "from shop import total\n\ndef test_tip():\n    assert total([1, 2], 4) == 7\n\ndef test_none():\n    assert total([1], 0) == 1\n"
-CASES = "import unittest\nfrom shop import total\n\nclass Total(unittest.TestCase):\n    def test_tip(self):\n        for tip in (0, 4):\n            with self.subTest(tip):\n                self.assertEqual(total([1, 2], tip), 3 + tip)\n"
-# No small edit turns this into the right answer, so it is the model's to mend.
-HARD = "def total(prices, tip):\n    return len(prices)\n\n\ndef name():\n    return 'shop'\n"
-
-
-def run(box, source=WRONG, tests=TESTS, command=PYTEST, flags=()):
-    box.write("shop.py", source)
-    box.write("test_shop.py", tests)
-    return box.reknit(*flags, "--test", command)
-
-
-def assert_verified(box, result, source=RIGHT, path="shop.py"):
-    assert (result.verdict, result.returncode) == ("verified", 0), result.stderr
-    assert box.read(path) == source
-
-
-def events(result, name):
-    lines = [
-        json.loads(line) for line in result.stderr.splitlines() if line.startswith('{"schema"')
-    ]
-    return [each for each in lines if each["event"] == name]
+from shop import CASES, HARD, PYTEST, RIGHT, TESTS, WRONG, assert_verified, events, run
 
 
 def test_passing_tests_are_a_plain_run(box):
@@ -248,14 +215,6 @@ def test_a_real_fault_beside_a_flaky_test(box):
     assert_verified(box, run(box, tests=FLAKY + TESTS))
 
 
-def test_repairs_that_the_tests_cannot_separate_are_shown_with_an_input_that_does(box):
-    source = "def area(width, depth):\n    return width - depth\n"
-    tests = "from shop import area\ndef test():\n    assert area(2, 2) == 4\ndef test_more():\n    assert area(0, 0) == 0\n"
-    result = run(box, source.replace("-", "%"), tests)
-    assert (result.verdict, result.returncode) == ("suggested", 1), result.stderr
-    assert "behave differently: area(" in result.last_line
-
-
 TWO = "def double(n):\n    return n * 3\n\n\ndef smallest(ns):\n    return max(ns)\n"
 TWO_TESTS = "from shop import *\ndef test_double():\n    assert [double(4), double(7)] == [8, 14]\ndef test_smallest():\n    assert smallest([3, 1, 2]) == 1\n"
 
@@ -270,45 +229,11 @@ def test_where_only_some_can_be_repaired_that_part_is_suggested(box):
     assert "+    return n * 2" in result.stderr and "test_smallest" in result.last_line
 
 
-def test_two_edits_that_each_mend_some_tests_are_combined(box):
-    source = "def within(n):\n    return n > 1 and n < 5\n"
-    tests = "import pytest\nfrom shop import within\n@pytest.mark.parametrize('n', range(8))\ndef test(n):\n    assert within(n) == (1 <= n <= 5)\n"
-    assert_verified(box, run(box, source, tests), "def within(n):\n    return n >= 1 and n <= 5\n")
-
-
-def test_a_hunk_from_git_history(box):
-    box.write("shop.py", RIGHT)
-    box.shell(
-        "git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm first"
-    )
-    result = run(box, RIGHT.replace("sum(prices) + tip", "len(prices)"))
-    assert_verified(box, result)
-    assert "take back" in result.stderr
-
-
-def test_the_users_words_rank_the_place(box):
-    source = "def price(n):\n    return n * 2\n\ndef postage(n):\n    return n + 1\n\ndef total(n):\n    return price(n) + postage(n)\n"
-    tests = "from shop import total\ndef test():\n    assert total(3) == 'unreachable'\n"
-    (searched,) = events(
-        run(box, source, tests, flags=["--json", "--bug", "postage is off"]), "searched"
-    )
-    assert (
-        searched["ranked"][0] in ("shop.py:5", "shop.py:8") and searched["ranked"][2] == "shop.py:2"
-    )
-
-
 def test_thousands_of_tests_run_whole_only_to_begin_and_to_confirm(box):
     many = "import pytest\n@pytest.mark.parametrize('n', range(2000))\ndef test_many(n):\n    assert total([n], 0) == n\n"
     result = run(box, tests=TESTS + many, flags=["--json"])
     assert box.read("shop.py") == RIGHT
     assert len(events(result, "tried")) == 1
-
-
-def test_a_test_that_hangs(box):
-    source = "def total(prices, tip):\n    while tip > 0:\n        tip += 1\n        prices[0] += 1\n    return sum(prices)\n"
-    assert_verified(
-        box, run(box, source, flags=["--timeout", "6"]), source.replace("tip +=", "tip -=")
-    )
 
 
 def test_with_no_sandbox_a_crash_still_gets_a_suggestion(box):
@@ -365,17 +290,6 @@ def test_a_test_that_x_never_reached_may_not_be_skipped(box):
     assert "test_b is now skipped" in result.stderr
 
 
-def test_a_constant_in_another_module_is_mended_and_not_made_up_for(box):
-    box.write("config.py", "RATE = 3\n")
-    tests = "from shop import price\ndef test():\n    assert [price(4), price(7)] == [8, 14]\n"
-    assert_verified(
-        box,
-        run(box, "from config import RATE\ndef price(n): return n * RATE\n", tests),
-        "RATE = 2\n",
-        "config.py",
-    )
-
-
 def test_an_unset_pythonpath_in_the_command_stays_unset(box):
     box.write("shop.py", RIGHT)
     box.write("tests/test_shop.py", TESTS)
@@ -430,35 +344,3 @@ def test_a_crash_is_mended_though_an_earlier_one_cannot_be(box):
         "from shop import *\ndef test_a():\n    first()\ndef test_b():\n    assert second([1]) == 1\n",
     )
     assert "+    return sum(prices)" in result.stderr and "test_a" in result.last_line
-
-
-def test_every_edit_of_real_code_can_be_made():
-    import argparse
-    import dataclasses
-
-    for module in (argparse, dataclasses):
-        path = module.__file__
-        language = Python()
-        workspace = Workspace(Project("/", (path,)), language.encoding)
-        failure = Failure("crash", 1, Error("AssertionError", ""), compared=("9" * 400, "'a'"))
-        mutator = language.mutator(
-            Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
-        )
-        lines = {mutator.statement_of(path, line) for line in range(1, 1500, 5)} - {None}
-        edits = [
-            edit
-            for line in lines
-            for tier in range(3)
-            for each in mutator.edits(path, line, tier)
-            for edit in each.edits
-        ]
-        assert len(edits) > 1000 and all(0 < edit.start <= edit.end for edit in edits)
-
-
-def test_a_crash_is_mended_and_not_steered_round(box):
-    source = (
-        "def label(name, prefix):\n    if prefix:\n        name = prefix // name\n    return name\n"
-    )
-    tests = "from shop import label\ndef test():\n    assert label('a', 'b').endswith('a')\n"
-    run(box, source, tests)
-    assert "if prefix:" in box.read("shop.py")

@@ -62,8 +62,11 @@ class Mutator(Protocol):
     def influences(self, path: str, line: int) -> Iterator[tuple[Line, float]]:
         """The statements that decide whether it runs and with what, each with a share of blame."""
 
+    def guarded(self, path: str, line: int) -> int | None:
+        """For a condition or a loop, the first statement inside it."""
+
     def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:
-        """Tier 0 holds the commonest slips, and tier 2 the rarest."""
+        """Tier 0 holds the few slips of one token, 1 other common ones, and 3 the rarest."""
 
     def idle(self, text: str, edits: Sequence[Edit]) -> int:
         """How many variables are never read, in the function where the edits are."""

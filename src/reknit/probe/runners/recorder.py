@@ -30,6 +30,10 @@ class Recorder:
             return False
         self.runner = runner
         self.write("started", sys.executable)
+        if "socket" not in self.orders:
+            from . import endless
+
+            endless.watch()
         return True
 
     def hide(self) -> None:

@@ -15,7 +15,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any, Optional
 
-from . import forks, inputs
+from . import endless, forks, inputs
 from .recorder import Recorder
 from .swap import Program
 
@@ -59,9 +59,10 @@ def _warm_up(run: Run, tests: list[str]) -> None:
 
     def rehearse() -> Iterator[Any]:
         forks.limit(COVERED_TEST_SECONDS, fatal=False)
+        endless.watch(endless.NEXT_LOOK)
         with contextlib.suppress(BaseException):
             for test in tests:
-                with contextlib.suppress(Exception):
+                with contextlib.suppress(Exception, endless.EndlessLoop):
                     run(test, None)
         forks.limit(0)
         compiled = [each for each in vars(re)["_cache"] if each[0] is str]
@@ -112,6 +113,8 @@ class Worker:
             # Saving each test's lines to coverage's database would take longer than most tests.
             traced: Any = vars(tracer)["_collector"].data
             deadline = _clock() + seconds
+            if set(tests) <= set(self.orders["wanted"]):
+                endless.watch(endless.NEXT_LOOK)
             for test, following in zip(tests, [*tests[1:], None]):
                 started = _clock()
                 forks.limit(

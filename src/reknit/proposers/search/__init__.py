@@ -12,19 +12,20 @@ from reknit.proposers.search.weigh import weighed
 from reknit.records.events import Searched, Working
 from reknit.records.evidence import shown
 from reknit.records.repair import SURE, Change, Patch, Reading, Screening
-from reknit.seams import Bench, BenchError, Face, Line, Subject
+from reknit.seams import Bench, BenchError, Face, Line, Mutator, Subject
 
-# Each wave is a band of the ranking and a tier of edits: common slips at many places come before
+# Each wave is a band of the ranking and some tiers of edits: common slips at many places come before
 # rare ones at few.
 BANDS = (slice(0, 25), slice(25, 80), slice(80, 400))
-WAVES = ((0, 0), (0, 1), (1, 0), (0, 2), (1, 1), (2, 0), (1, 2), (2, 1))
+COMMON = (0, 1)
+WAVES = ((0, COMMON), (1, (0,)), (0, (2,)), (2, (0,)), (1, (1,)), (0, (3,)), (1, (2,)), (2, (1,)))
 SHARE = 0.6  # of the time that is left, so that a model still gets some
 MAX_PARTIAL = 24
 MAX_EXTENDED = 3
 COMBINED = 0.1  # the support that a second edit costs
 LUCK, FEW = 0.03, 500  # the support lost with each doubling of the edits tried, beyond a few
 AT_CRASH = 0.15
-COLD_CANDIDATES = 60
+COLD_PLACES, COLD_AT_CRASH = 20, 25
 
 
 class Search:
@@ -60,10 +61,17 @@ class Search:
 def _cold(case: Case) -> Iterator[list[Reading]]:
     """With no warm interpreter, each edit costs a whole run, so only the commonest are tried."""
     mutator = case.language.mutator(case)
-    for place in (
-        case.suspects[: COLD_CANDIDATES // 3] if case.failure.error.is_a("AssertionError") else ()
-    ):
-        yield [each for each in mutator.edits(*place, 0) if each.support >= 0.65][:6]
+    frame = case.failure.frame
+    if case.failure.error.is_a("AssertionError"):
+        for place in case.suspects[:COLD_PLACES]:
+            yield [each for each in _edits(mutator, [place], COMMON) if each.support >= 0.65][:6]
+    elif frame and case.may_edit(frame.path) and not frame.code.startswith("raise"):
+        # A crash before any test, as at import, ends each wrong trial early.
+        line = mutator.statement_of(frame.path, frame.line)
+        edits = _edits(mutator, [(frame.path, line)] if line else [], (0, 1, 2))
+        best = sorted(edits, key=lambda each: -each.support)[:COLD_AT_CRASH]
+        # Many an edit ends the crash, so only the tests that follow may choose among them.
+        yield [replace(each, support=min(each.support, SURE + 0.1)) for each in best]
 
 
 class _Hunt:
@@ -100,13 +108,9 @@ class _Hunt:
     def waves(self) -> Iterator[Iterable[Reading]]:
         paths = {path for path, _ in self.ranking}
         yield history.reversals(self.case, paths)
-        for number, (band, tier) in enumerate(WAVES):
-            yield (
-                each
-                for place in self.ranking[BANDS[band]]
-                for each in self.mutator.edits(*place, tier)
-            )
-            if number == 3:
+        for band, tiers in WAVES:
+            yield _edits(self.mutator, self.ranking[BANDS[band]], tiers)
+            if tiers == (3,):
                 yield self.pairs()
         yield self.pairs()
         yield self.extensions()
@@ -169,7 +173,7 @@ class _Hunt:
         function = self.mutator.describe(path, line)[1] if line else None
         for place in self.ranking:
             if place[0] == path and self.mutator.describe(*place)[1] == function:
-                yield from self.mutator.edits(*place, 0)
+                yield from _edits(self.mutator, [place], COMMON)
 
     def by_crash(self, survivor: Reading) -> Reading:
         """To steer round a statement that crashes passes the tests too, and drops its work."""
@@ -206,11 +210,13 @@ class _Hunt:
         for one, _ in [pair for pair in self.best_partial() if pair[0].support >= 0.6][
             :MAX_EXTENDED
         ]:
-            for place in self.ranking[BANDS[0]]:
-                combined = (_combined(one, other) for other in self.mutator.edits(*place, 0))
-                yield from (
-                    replace(each, support=each.support - COMBINED / 2) for each in combined if each
-                )
+            for other in _edits(self.mutator, self.ranking[BANDS[0]], COMMON):
+                if both := _combined(one, other):
+                    yield replace(both, support=both.support - COMBINED / 2)
+
+
+def _edits(mutator: Mutator, places: Sequence[Line], tiers: Sequence[int]) -> Iterator[Reading]:
+    return (each for place in places for tier in tiers for each in mutator.edits(*place, tier))
 
 
 def _combined(one: Reading, other: Reading) -> Reading | None:

@@ -12,7 +12,7 @@ from reknit.records.repair import Spectrum
 from reknit.seams import Line
 
 # What each other sign adds to a statement's coverage score, which runs from 0 to 1.
-ON_STACK, RECENT, NAMED, QUOTED = 0.15, 0.5, 0.2, 0.1
+ON_STACK, RECENT, NAMED, QUOTED, UNTAKEN = 0.15, 0.5, 0.2, 0.1, 0.15
 COMMON_WORDS = {
     "test",
     "tests",
@@ -42,6 +42,12 @@ def ranked(case: Case, spectrum: Spectrum | None) -> list[Line]:
         for other, share in mutator.influences(path, line):
             scores[other] = max(scores.get(other, 0), score * share)
 
+    # In tested code, a branch that no test enters is a sign against its condition.
+    ran = {*spectrum.passing, *scores} if spectrum else scores
+    for path, line in scores:
+        inner = mutator.guarded(path, line)
+        scores[path, line] += UNTAKEN * bool(inner and (path, inner) not in ran)
+
     failure = case.failure
     stack = {
         (frame.path, mutator.statement_of(frame.path, frame.line))
@@ -70,7 +76,10 @@ def ranked(case: Case, spectrum: Spectrum | None) -> list[Line]:
 
 
 def _by_coverage(case: Case, spectrum: Spectrum | None) -> dict[Line, float]:
-    """Ochiai's measure: high for a line that failing tests run and passing ones do not."""
+    """Ochiai's measure, high for a line that failing tests run and passing ones do not.
+
+    It is scaled by the share of failing tests that run the line, as one fault is in them all.
+    """
     if not spectrum:
         sources = filter(case.may_edit, case.sources)
         return {
@@ -81,6 +90,6 @@ def _by_coverage(case: Case, spectrum: Spectrum | None) -> dict[Line, float]:
     failing = Counter(line for lines in spectrum.failing.values() for line in lines)
     total = len(spectrum.failing)
     return {
-        line: count / math.sqrt(total * (count + spectrum.passing.get(line, 0)))
+        line: count / total * count / math.sqrt(total * (count + spectrum.passing.get(line, 0)))
         for line, count in failing.items()
     }

@@ -50,6 +50,8 @@ class Results:
                 results.supporting += content
             elif kind == "error":
                 results.errors.append(content)
+                if content[1]["type"] == "EndlessLoop":  # its time says nothing of a mended run's
+                    results.seconds[content[0]] = 0
             elif kind == "runtime":
                 loaded = dict.fromkeys([*results.runtime.get("loaded", ()), *content["loaded"]])
                 results.runtime = content | {"loaded": list(loaded)}

@@ -5,13 +5,19 @@ An edit's support says how common a slip of its kind is. The tiers keep the comm
 
 import ast
 import functools
-import re
 from collections.abc import Iterator, Sequence
 
 from reknit.case import Case
 from reknit.languages.python import parser
-from reknit.languages.python.tree import FUNCTIONS, LOOPS, Tree, bound_name, find, tree_of
-from reknit.proposers.search.python import operators, statements, terms, values
+from reknit.languages.python.tree import FUNCTIONS, LOOPS, Tree, bound_name, dotted, find, tree_of
+from reknit.proposers.search.python import (
+    decorators,
+    handlers,
+    operators,
+    statements,
+    terms,
+    values,
+)
 from reknit.proposers.search.python.site import Site
 from reknit.records.repair import Edit, Reading
 from reknit.seams import Line
@@ -22,8 +28,13 @@ TIERS = (
     (
         operators.swapped,
         operators.negated,
-        operators.reordered,
         values.numbers,
+        values.stubs,
+        decorators.missing,
+        handlers.named,
+    ),
+    (
+        operators.reordered,
         values.strings,
         values.variables,
         values.siblings,
@@ -50,22 +61,27 @@ class Mutator:
     def _parse(self, path: str) -> Tree:
         return tree_of(path, self._case.text(path), self._case.failure.runtime)
 
-    def statement_of(self, path: str, line: int) -> int | None:
+    def _parses(self, path: str) -> bool:
         # A template engine gives the code that it compiles the template's name.
-        if not path.endswith(".py") or parser.problem(
+        return path.endswith(".py") and not parser.problem(
             self._case.text(path), self._case.failure.runtime
-        ):
+        )
+
+    def statement_of(self, path: str, line: int) -> int | None:
+        if not self._parses(path):
             return None
         statement = self._tree(path).statement_at(line)
-        if isinstance(statement, FUNCTIONS) and statement.body[0].lineno == statement.lineno:
-            return line
+        if isinstance(statement, FUNCTIONS):
+            return statement.lineno
+        if isinstance(statement, ast.Try):
+            return (
+                statement.lineno if any(handlers.undefined(self._tree(path), statement)) else None
+            )
         is_prose = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
         is_code = (
             statement
             and not is_prose
-            and not isinstance(
-                statement, (*FUNCTIONS, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Try)
-            )
+            and not isinstance(statement, (ast.ClassDef, ast.Import, ast.ImportFrom))
         )
         return statement.lineno if statement and is_code else None
 
@@ -104,17 +120,37 @@ class Mutator:
                 isinstance(each, ast.alias) for each in tree.bindings(name)
             ):
                 yield from ((place, DATA) for place in self._constants.get(name, ()))
+            if isinstance(node, ast.Attribute):
+                yield from ((place, CONDITION) for place in self._misused.get(name, ()))
+
+    def guarded(self, path: str, line: int) -> int | None:
+        statement = self._tree(path).statement_at(line)
+        return statement.body[0].lineno if isinstance(statement, (ast.If, *LOOPS)) else None
 
     @functools.cached_property
     def _constants(self) -> dict[str, list[Line]]:
-        """Where each module sets its names. That is at import, which no test's coverage shows."""
+        """Where modules and classes set their names. That is at import, which no test covers."""
         found: dict[str, list[Line]] = {}
         for path in filter(self._case.may_edit, self._case.sources):
-            for number, text in enumerate(self._case.text(path).split("\n"), 1):
-                if (name := re.match(r"(\w+) *(?::.*)?=(?!=)", text)) and self.statement_of(
-                    path, number
-                ):
-                    found.setdefault(name[1], []).append((path, number))
+            if self._parses(path):
+                root = self._tree(path).root
+                for body in (root.body, *(each.body for each in find(root, ast.ClassDef))):
+                    for each in body:
+                        if isinstance(each, ast.Assign | ast.AnnAssign):
+                            name = dotted(
+                                each.targets[0] if isinstance(each, ast.Assign) else each.target
+                            )
+                            found.setdefault(name, []).append((path, each.lineno))
+        return found
+
+    @functools.cached_property
+    def _misused(self) -> dict[str, list[Line]]:
+        """The methods that look as if they lack a decorator."""
+        found: dict[str, list[Line]] = {}
+        for path in filter(self._case.may_edit, self._case.sources):
+            for each in find(self._tree(path).root, FUNCTIONS) if self._parses(path) else ():
+                if any(decorators.missing(Site(self._case, self._tree(path), each.lineno))):
+                    found.setdefault(bound_name(each) or "", []).append((path, each.lineno))
         return found
 
     def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:

@@ -168,6 +168,7 @@ def added(site: Site) -> Iterator[Reading]:
         for name in names[:5]
         for form in (
             "{} += 1",
+            "{} -= 1",
             "{0} = abs({0})",
             "{0} = sorted({0})",
             "{0} = {0}.lower()",

@@ -42,6 +42,7 @@ SIBLINGS = (
     ),
     *(("log", "log2", "log10"), ("bin", "hex", "oct"), ("combinations", "permutations", "product")),
 )
+ITERATIONS = (ast.For, ast.AsyncFor, ast.comprehension)
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -158,6 +159,28 @@ def _steered(site: Site, old: str) -> Iterator[str]:
         word for frame in frames[:1] for word in re.findall(r"\w{4,}", site.case.text(frame.path))
     }
     yield from (word for word, _ in spelling.near(old, tested, 0.7) if len(old) < 40)
+
+
+def stubs(site: Site) -> Iterator[Reading]:
+    """An empty collection that is looped over or returned, where the real one was meant."""
+    tree = site.tree
+    for node in site.nodes((ast.List, ast.Tuple, ast.Dict)):
+        holder = tree.parent(node)
+        if tree.source(node)[1:-1].strip() or not isinstance(holder, (*ITERATIONS, ast.Return)):
+            continue
+        around = find(tree.enclosing(node, ast.ClassDef) or site.body, (ast.Attribute, *ITERATIONS))
+        members = [dotted(each) for each in around if re.fullmatch(r"\w+\.\w+", dotted(each))]
+        names = site.variables(node)
+        looped = [tree.source(each.iter) for each in around if isinstance(each, ITERATIONS)]
+        owned = [each for each in members if each.partition(".")[0] in ("self", *names)]
+        is_pair = isinstance(getattr(holder, "target", None), ast.Tuple)
+        forms = ("{}.items()", "enumerate({})") if is_pair else ("{}.values()", "range({})")
+        options = dict.fromkeys(names, 0.7)
+        for each in (*looped[:15], *(form.format(name) for name in names for form in forms)):
+            options.setdefault(each, 0.65)
+        for each in list(dict.fromkeys(owned))[:15]:
+            options = dict.fromkeys((each, forms[0].format(each)), 0.6) | options
+        yield from (site.replaced(node, text, support) for text, support in options.items())
 
 
 def variables(site: Site) -> Iterator[Reading]:

@@ -1,0 +1,137 @@
+"""The search of small edits."""
+
+import re
+
+import pytest
+from shop import CASES, PYTEST, RIGHT, assert_verified, events, run
+
+from reknit.case import Budget, Case
+from reknit.languages.python.language import Python
+from reknit.project import Project
+from reknit.records.evidence import Error, Failure
+from reknit.secrets import Masker
+from reknit.workspace import UNCHANGED, Workspace
+
+
+def test_repairs_that_the_tests_cannot_separate_are_shown_with_an_input_that_does(box):
+    source = "def area(width, depth):\n    return width - depth\n"
+    tests = "from shop import area\ndef test():\n    assert area(2, 2) == 4\ndef test_more():\n    assert area(0, 0) == 0\n"
+    result = run(box, source.replace("-", "%"), tests)
+    assert (result.verdict, result.returncode) == ("suggested", 1), result.stderr
+    assert "behave differently: area(" in result.last_line
+
+
+def test_two_edits_that_each_mend_some_tests_are_combined(box):
+    source = "def within(n):\n    return n > 1 and n < 5\n"
+    tests = "import pytest\nfrom shop import within\n@pytest.mark.parametrize('n', range(8))\ndef test(n):\n    assert within(n) == (1 <= n <= 5)\n"
+    assert_verified(box, run(box, source, tests), "def within(n):\n    return n >= 1 and n <= 5\n")
+
+
+def test_a_hunk_from_git_history(box):
+    box.write("shop.py", RIGHT)
+    box.shell(
+        "git init -q && git add . && git -c user.name=a -c user.email=a@example.org commit -qm first"
+    )
+    result = run(box, RIGHT.replace("sum(prices) + tip", "len(prices)"))
+    assert_verified(box, result)
+    assert "take back" in result.stderr
+
+
+def test_the_users_words_rank_the_place(box):
+    source = "def price(n):\n    return n * 2\n\ndef postage(n):\n    return n + 1\n\ndef total(n):\n    return price(n) + postage(n)\n"
+    tests = "from shop import total\ndef test():\n    assert total(3) == 'unreachable'\n"
+    (searched,) = events(
+        run(box, source, tests, flags=["--json", "--bug", "postage is off"]), "searched"
+    )
+    assert (
+        searched["ranked"][0] in ("shop.py:5", "shop.py:8") and searched["ranked"][2] == "shop.py:2"
+    )
+
+
+def test_a_test_that_hangs(box):
+    source = "def total(prices, tip):\n    while tip > 0:\n        tip += 1\n        prices[0] += 1\n    return sum(prices)\n"
+    assert_verified(
+        box, run(box, source, flags=["--timeout", "6"]), source.replace("tip +=", "tip -=")
+    )
+
+
+def test_a_constant_in_another_module_is_mended_and_not_made_up_for(box):
+    box.write("config.py", "RATE = 3\n")
+    tests = "from shop import price\ndef test():\n    assert [price(4), price(7)] == [8, 14]\n"
+    assert_verified(
+        box,
+        run(box, "from config import RATE\ndef price(n): return n * RATE\n", tests),
+        "RATE = 2\n",
+        "config.py",
+    )
+
+
+def test_every_edit_of_real_code_can_be_made():
+    import argparse
+    import dataclasses
+
+    for module in (argparse, dataclasses):
+        path = module.__file__
+        language = Python()
+        workspace = Workspace(Project("/", (path,)), language.encoding)
+        failure = Failure("crash", 1, Error("AssertionError", ""), compared=("9" * 400, "'a'"))
+        mutator = language.mutator(
+            Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
+        )
+        lines = {mutator.statement_of(path, line) for line in range(1, 1500, 5)} - {None}
+        edits = [
+            edit
+            for line in lines
+            for tier in range(4)
+            for each in mutator.edits(path, line, tier)
+            for edit in each.edits
+        ]
+        assert len(edits) > 1000 and all(0 < edit.start <= edit.end for edit in edits)
+
+
+def test_a_crash_is_mended_and_not_steered_round(box):
+    source = (
+        "def label(name, prefix):\n    if prefix:\n        name = prefix // name\n    return name\n"
+    )
+    tests = "from shop import label\ndef test():\n    assert label('a', 'b').endswith('a')\n"
+    run(box, source, tests)
+    assert "if prefix:" in box.read("shop.py")
+
+
+@pytest.mark.parametrize("command", [PYTEST, "python -m unittest"])
+def test_a_loop_that_cannot_end_fails_its_test_with_no_timeout(box, command):
+    source = "def total(prices, tip):\n    result = sum(prices)\n    while tip:\n        result += 1\n    return result\n"
+    result = run(box, source, CASES, command)
+    assert "nothing in this loop changes tip" in result.stdout + result.stderr
+    assert result.verdict == "verified" and "tip -= 1" in box.read("shop.py")
+
+
+def test_a_slow_loop_is_left_to_end(box):
+    tests = """
+        import time
+        def test_counting():
+            going, count = True, 0
+            while count < 6_000_000:
+                count += 1
+            while going:
+                count -= 1
+                if not count:
+                    break
+    """
+    result = run(box, RIGHT, tests)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "def total(prices, tip):\n    for price in «[]¦prices»:\n        tip += price\n    return tip\n",
+        "class Bill:\n    «¦@property\n    »def is_free(self):\n        return False\n\n\ndef total(prices, tip):\n    return 0 if Bill().is_free else sum(prices) + tip\n",
+        "class Bill:\n    is_free = «True¦False»\n\n\ndef total(prices, tip):\n    if Bill.is_free:\n        prices = []\n    return sum(prices) + tip\n",
+        "SIGNS = {'$'} «**¦|» {'c', '$'}\n\n\ndef total(prices, tip):\n    return sum(prices) + tip * (len(SIGNS) - 1)\n",
+        "from statistics import StatisticsError, mean\n\n\ndef total(prices, tip):\n    try:\n        mean(prices[1:])\n    except «NoData¦StatisticsError»:\n        return prices[0] + tip\n    return sum(prices) + tip\n",
+    ],
+)
+def test_a_slip_that_coverage_does_not_point_at(box, marked):
+    before, after = (re.sub(r"(?s)«(.*?)¦(.*?)»", side, marked) for side in (r"\1", r"\2"))
+    assert_verified(box, run(box, before), after)
