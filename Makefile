@@ -22,6 +22,7 @@ test: $(BIN)/reknit
 
 test-full: test
 	scripts/install-test-tools 1.7B
+	$(BIN)/python -m pip install --quiet --editable '.[litellm]'
 	$(BIN)/pytest -q -m full
 
 lint: $(BIN)/reknit

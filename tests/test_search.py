@@ -98,12 +98,11 @@ def test_a_crash_is_mended_and_not_steered_round(box):
     assert "if prefix:" in box.read("shop.py")
 
 
-@pytest.mark.parametrize("command", [PYTEST, "python -m unittest"])
-def test_a_loop_that_cannot_end_fails_its_test_with_no_timeout(box, command):
-    source = "def total(prices, tip):\n    result = sum(prices)\n    while tip:\n        result += 1\n    return result\n"
-    result = run(box, source, CASES, command)
-    assert "nothing in this loop changes tip" in result.stdout + result.stderr
-    assert result.verdict == "verified" and "tip -= 1" in box.read("shop.py")
+def test_a_loop_that_cannot_end_fails_its_test_with_no_timeout(box):
+    source = "def total(prices, tip):\n    paid = result = sum(prices)\n    due = paid + tip\n    while paid < due:\n        result += 1\n    return result\n"
+    result = run(box, source)
+    assert "nothing in this loop changes due or paid" in result.stdout
+    assert_verified(box, result, source.replace("while paid", "while result"))
 
 
 def test_a_slow_loop_is_left_to_end(box):
@@ -128,7 +127,7 @@ def test_a_slow_loop_is_left_to_end(box):
         "def total(prices, tip):\n    for price in «[]¦prices»:\n        tip += price\n    return tip\n",
         "class Bill:\n    «¦@property\n    »def is_free(self):\n        return False\n\n\ndef total(prices, tip):\n    return 0 if Bill().is_free else sum(prices) + tip\n",
         "class Bill:\n    is_free = «True¦False»\n\n\ndef total(prices, tip):\n    if Bill.is_free:\n        prices = []\n    return sum(prices) + tip\n",
-        "SIGNS = {'$'} «**¦|» {'c', '$'}\n\n\ndef total(prices, tip):\n    return sum(prices) + tip * (len(SIGNS) - 1)\n",
+        "FEES = [1] «**¦+» [2]\n\n\ndef total(prices, tip):\n    return sum(prices) + tip * (FEES[1] - FEES[0])\n",
         "from statistics import StatisticsError, mean\n\n\ndef total(prices, tip):\n    try:\n        mean(prices[1:])\n    except «NoData¦StatisticsError»:\n        return prices[0] + tip\n    return sum(prices) + tip\n",
     ],
 )

@@ -12,6 +12,8 @@ FIRST_LOOK, NEXT_LOOK = 0.25, 0.005  # seconds of processor time: a test that wa
 CONSTANT = (int, float, str, bool, type(None))
 PURE = {"len", "abs", "min", "max", "int", "float", "str", "round", "append", "divmod"}
 
+ended = 0
+
 
 class EndlessLoop(BaseException):
     """Not an Exception, so that the code under test does not catch it."""
@@ -22,8 +24,10 @@ def watch(seconds: float = FIRST_LOOK) -> None:
 
     def look(_: int, frame: types.FrameType | None) -> None:
         nonlocal last
+        global ended
         has_stayed, last = last == id(frame), id(frame)
         if frame and has_stayed and (names := _unchanging(frame)):
+            ended += 1
             watch(NEXT_LOOK)  # other tests will meet the same loop
             raise EndlessLoop(f"nothing in this loop changes {' or '.join(names)}")
 

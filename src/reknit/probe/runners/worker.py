@@ -26,7 +26,7 @@ SLACK_SECONDS = 0.015
 EARNED_SECONDS = 0.25
 EXTRA_MEMORY = 1 << 30
 COVERED_TEST_SECONDS = 2
-ENDLESS_TEST_SECONDS = 0.02  # what a test that never ends is expected to take, once it does
+ENDLESS_TEST_SECONDS = 0.003  # what a test that never ends is expected to take, once it does
 
 _clock = time.perf_counter
 
@@ -116,12 +116,13 @@ class Worker:
             if set(tests) <= set(self.orders["wanted"]):
                 endless.watch(endless.NEXT_LOOK)
             for test, following in zip(tests, [*tests[1:], None]):
-                started = _clock()
+                started, ended = _clock(), endless.ended
                 forks.limit(
                     COVERED_TEST_SECONDS + SLOWDOWN * self.seconds.get(test, 0), fatal=False
                 )
                 passed = self.passes(test, following)
-                took = _clock() - started if forks.limit(0) else ENDLESS_TEST_SECONDS
+                is_endless = not forks.limit(0) or endless.ended > ended
+                took = ENDLESS_TEST_SECONDS if is_endless else _clock() - started
                 yield (
                     test,
                     passed,
