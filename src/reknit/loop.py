@@ -50,6 +50,8 @@ class _Loop:
     def run(self) -> Finished:
         case = self.case(self.failure)
         self.emit(_failed(self.failure))
+        for note in self.settings.ignored:
+            self.emit(Notice(note))
         try:
             if advice := case.language.triage(case):
                 aside = "the program carried on after a thread or task failed; " * (

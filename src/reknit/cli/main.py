@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 from reknit import folders, settings
@@ -12,9 +13,10 @@ from reknit.records.job import Job, ReknitError, Settings, UsageError
 from reknit.subjects.real_run import Program
 
 
-def main() -> NoReturn:
+def main(face: Callable[[list[str]], int] | None = None) -> NoReturn:
+    """`face` reads another tool's command line."""
     try:
-        status = run(sys.argv[1:])
+        status = (face or run)(sys.argv[1:])
     except ReknitError as error:
         print(f"reknit: error: {error}", file=sys.stderr)
         status = 2 if isinstance(error, UsageError) else 1
