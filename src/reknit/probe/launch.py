@@ -24,7 +24,7 @@ def prepare(words: "list[str]") -> "tuple[CodeType, dict[str, Any]]":
 
     if words[0] == "-m":
         sys.argv[:] = ["-m", *words[2:]]
-        _search_first(os.getcwd())
+        _search_first(folder_of(words))
         return _through_runpy(words[1], True)
 
     sys.argv[:] = words
@@ -33,7 +33,7 @@ def prepare(words: "list[str]") -> "tuple[CodeType, dict[str, Any]]":
         sys.path.insert(0, path)
         return _through_runpy("__main__", False)
 
-    _search_first(os.path.dirname(os.path.realpath(path)))
+    _search_first(folder_of(words))
     main.__file__ = path
     if "__cached__" in vars(boot):
         vars(main)["__cached__"] = None
@@ -45,6 +45,11 @@ def prepare(words: "list[str]") -> "tuple[CodeType, dict[str, Any]]":
         return loader.get_code("__main__"), vars(main)
     main.__loader__ = machinery["SourceFileLoader"]("__main__", path)
     return compile(source, path, "exec", dont_inherit=True), vars(main)
+
+
+def folder_of(words: "list[str]") -> str:
+    """The first place in which the program will look for modules."""
+    return os.getcwd() if words[0] == "-m" else os.path.dirname(os.path.realpath(words[0]))
 
 
 def _is_archive(path: str) -> bool:
