@@ -21,7 +21,6 @@ from reknit.workspace import UNCHANGED, Unreadable
 MAX_FAULTS = 12
 MAX_RIVALS = 3
 UNWATCHED = "it rests on a model, which a running program takes only by tests=, confirm= or model="
-MAX_PLACES = 8
 
 
 def heal(subject: Subject, failure: Failure, face: Face, journal: Journal) -> Finished:
@@ -49,7 +48,7 @@ class _Loop:
 
     def run(self) -> Finished:
         case = self.case(self.failure)
-        self.emit(_failed(self.failure))
+        self.emit(Failed.of(self.failure))
         for note in self.settings.ignored:
             self.emit(Notice(note))
         try:
@@ -236,15 +235,8 @@ class _Loop:
         return finished
 
 
-def _failed(failure: Failure) -> Failed:
-    frame = failure.frame
-    code, values = (frame.code, frame.telling_values) if frame else ("", {})
-    stack = tuple(each.place for each in failure.error.own_frames[-MAX_PLACES:])
-    return Failed(failure.summary, code, values, stack)
-
-
 def _tried(case: Case, attempt: Attempt) -> Tried:
     patch, trial = attempt.patch, attempt.trial
-    failure = _failed(trial.failure) if trial and trial.failure else None
+    failure = Failed.of(trial.failure) if trial and trial.failure else None
     diff, tests = case.workspace.diff(patch, case.patch), trial.tests if trial else ()
     return Tried(patch.changes[-1], attempt.result, attempt.note, diff, tests, failure)

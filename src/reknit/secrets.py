@@ -40,22 +40,27 @@ SHAPES = [
 class Masker:
     def __init__(self) -> None:
         self._masks: dict[str, str] = {}
-        self._learn(value for name, value in os.environ.items() if SECRET_NAME.search(name))
+        self.learn_values(value for name, value in os.environ.items() if SECRET_NAME.search(name))
+
+    @property
+    def count(self) -> int:
+        """It grows with each secret that is met."""
+        return len(self._masks)
 
     def learn(self, failure: Failure) -> None:
         """Know the run's secret-named values, so as to mask them under any other name too."""
-        self._learn(
+        self.learn_values(
             value for name, value in failure.runtime.environment if SECRET_NAME.search(name)
         )
         frames = [frame for error in failure.error.chain() for frame in error.frames]
         for frame in frames:
             for name, value in (*frame.variables.items(), *frame.operands.items()):
                 if value.type in ("str", "bytes") and SECRET_NAME.search(name.rstrip("'\"]")):
-                    self._learn([value.text.removeprefix("b").removesuffix("...")[1:-1]])
+                    self.learn_values([value.text.removeprefix("b").removesuffix("...")[1:-1]])
                 self.mask(value.text)
         self.mask(" ".join(failure.arguments))
 
-    def _learn(self, values: Iterable[str]) -> None:
+    def learn_values(self, values: Iterable[str]) -> None:
         for value in values:
             if len(value) >= SHORTEST and not (value.startswith("/") and os.path.exists(value)):
                 # A view of a value escapes some characters, and cuts a long one short.

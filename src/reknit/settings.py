@@ -119,6 +119,7 @@ READERS: dict[str, Callable[[object, str], object]] = {
     "json": _switch,
     "json_file": _path,
     "bug": _text,
+    "debugger": _switch,
     "max_cost": _dollars,
     "sandbox": _sandbox,
     "image": _image,

@@ -11,6 +11,7 @@ from reknit.cli import options, wording
 from reknit.journal import Entry, Journal
 from reknit.records.evidence import shown
 from reknit.records.job import ReknitError, UsageError
+from reknit.seams import Subject
 
 LOG_LENGTH = 30
 ARGUMENTS = {"log": "", "show": "ID", "apply": "ID", "undo": "[ID or FILE]", "forget": "[ID]"}
@@ -85,11 +86,16 @@ def _details(entry: Entry) -> Iterator[wording.Line]:
 
 def _fix(words: list[str]) -> int:
     from reknit.cli import healing
-    from reknit.subjects.script import Script
 
     flags = options.parse([word for word in words if word != "--last"])
     if "--last" not in words:
         raise UsageError("usage: reknit fix --last [options]")
+    return healing.heal(last_failure(flags))
+
+
+def last_failure(flags: dict[str, object]) -> Subject:
+    from reknit.subjects.script import Script
+
     with contextlib.closing(Journal()) as journal:
         last = journal.last_failure(os.getcwd())
     if not last:
@@ -105,5 +111,5 @@ def _fix(words: list[str]) -> int:
     if "test" in description:
         from reknit.subjects.suite.subject import Suite
 
-        return healing.heal(Suite.recorded(description, entry.project, chosen))
-    return healing.heal(Script.recorded(description, recorded, entry.project, chosen))
+        return Suite.recorded(description, entry.project, chosen)
+    return Script.recorded(description, recorded, entry.project, chosen)

@@ -4,13 +4,16 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from reknit import folders, settings
 from reknit.cli import options
 from reknit.project import Project
 from reknit.records.job import Job, ReknitError, Settings, UsageError
 from reknit.subjects.real_run import Program
+
+if TYPE_CHECKING:
+    from reknit.seams import Subject
 
 
 def main(face: Callable[[list[str]], int] | None = None) -> NoReturn:
@@ -56,6 +59,15 @@ def run(words: list[str]) -> int:
 
 
 def start(job: Job, project: Project) -> int:
+    if not (subject := first_run(job, project)):
+        return 0
+    from reknit.cli import healing
+
+    return healing.heal(subject)
+
+
+def first_run(job: Job, project: Project) -> "Subject | None":
+    """None after a healthy run of which nothing is to be said."""
     if os.path.exists(folders.unfinished_write()):
         from reknit.journal import Journal
 
@@ -69,20 +81,18 @@ def start(job: Job, project: Project) -> int:
 
         outcome = command.run(job)
         if not (outcome.ending.status or outcome.ending.timed_out or is_reported):
-            return 0
-        from reknit.cli import healing
+            return None
         from reknit.subjects.suite.subject import Suite
 
-        return healing.heal(Suite.after(job, project, outcome))
+        return Suite.after(job, project, outcome)
 
     program = Program(job, project)
     outcome = program.run()
     if outcome.is_clean and not is_reported:
-        return 0
-    from reknit.cli import healing
+        return None
     from reknit.subjects.script import Script
 
-    return healing.heal(Script.after(program, outcome))
+    return Script.after(program, outcome)
 
 
 def job_of(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:

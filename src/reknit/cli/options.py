@@ -35,6 +35,7 @@ OPTIONS = {
     "--test": ("COMMAND", "run a test command, and repair what makes it fail"),
     "--bug": ("TEXT", "your description of the bug, to guide the search and the model"),
     "--model": ("A,B", "models to ask, cheapest first; `none` for no model"),
+    "--debugger": (None, "as a last step, let the model use a debugger in the sandbox"),
     "--max-iter": ("N", "the most model rounds (default: 10)"),
     "--max-cost": ("DOLLARS", "the most to spend on models (default: 1)"),
     "--time-limit": ("S", "seconds to spend on a repair (default: 100)"),

@@ -55,12 +55,12 @@ def question(case: Case, unit: Unit, last: Attempt | None, is_brief: bool) -> st
         facts.append(f"This did not work: `{_added(case, last)}` ({last.note[:160]})")
     code = unit.context if unit.missing else code_of(case, unit)
     fields = {"opening": opening(case), "code": code, "facts": "\n".join(facts)}
-    asked = _filled("add.txt" if unit.missing else "fix.txt", missing=unit.missing, **fields)
+    asked = filled("add.txt" if unit.missing else "fix.txt", missing=unit.missing, **fields)
     return asked if is_brief else _background(case, unit, code) + asked
 
 
 def line_lead(line: str) -> str:
-    return _filled("line.txt", line=line)
+    return filled("line.txt", line=line)
 
 
 def block_lead(case: Case, unit: Unit) -> str:
@@ -77,10 +77,10 @@ def _background(case: Case, unit: Unit, code: str) -> str:
             room -= len(text)
             parts.append(f"{shown(path)}:\n{opening(case)}{text}\n```")
     stack = " -> ".join(frame.place for frame in case.failure.error.own_frames[-6:])
-    return _filled("background.txt", files="\n".join(parts), stack=stack) + "\n" if parts else ""
+    return filled("background.txt", files="\n".join(parts), stack=stack) + "\n" if parts else ""
 
 
-def _filled(name: str, **fields: str | None) -> str:
+def filled(name: str, **fields: str | None) -> str:
     template = (resources.files("reknit.llm") / "prompts" / name).read_text()
     return Template(template).substitute(fields).strip()
 

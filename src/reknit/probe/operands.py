@@ -64,7 +64,7 @@ def _evaluated(frame: types.FrameType, line: int) -> dict[ast.expr, Any]:
     values = {}
     for node in _expressions(frame, line):
         try:
-            values[node] = _evaluate(node, scope)
+            values[node] = evaluate(node, scope)
         except Exception:
             continue
     return values
@@ -93,15 +93,15 @@ def _parts_at(tree: ast.AST, line: int) -> list[ast.AST]:
     return [child for child in ast.iter_child_nodes(tree) if not isinstance(child, ast.stmt)]
 
 
-def _evaluate(node: ast.AST, scope: dict[str, Any]) -> Any:
+def evaluate(node: ast.AST, scope: dict[str, Any]) -> Any:
     if isinstance(node, ast.Constant):
         return node.value
     if isinstance(node, ast.Name):
         return scope[node.id]
     if isinstance(node, ast.Attribute):
-        return attribute(_evaluate(node.value, scope), node.attr)
+        return attribute(evaluate(node.value, scope), node.attr)
     if isinstance(node, ast.Subscript):
-        return _item(_evaluate(node.value, scope), _primitive(node.slice, scope))
+        return _item(evaluate(node.value, scope), _primitive(node.slice, scope))
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         return -_primitive(node.operand, scope)
     if isinstance(node, ast.BinOp):
@@ -110,9 +110,9 @@ def _evaluate(node: ast.AST, scope: dict[str, Any]) -> Any:
         if numbers or isinstance(node.op, ast.Add):
             return ARITHMETIC[type(node.op)](left, right)
     if isinstance(node, ast.Call) and not node.keywords:
-        function = _evaluate(node.func, scope)
+        function = evaluate(node.func, scope)
         if function is len:
-            sized = _evaluate(node.args[0], scope)
+            sized = evaluate(node.args[0], scope)
             return len(sized) if type(sized) is str else container(sized).__len__(sized)
         is_method = isinstance(node.func, ast.Attribute) and node.func.attr in PURE_METHODS
         if is_method and is_a(function, types.BuiltinMethodType):
@@ -124,7 +124,7 @@ def _evaluate(node: ast.AST, scope: dict[str, Any]) -> Any:
 
 
 def _primitive(node: ast.AST, scope: dict[str, Any]) -> Any:
-    return _checked(_evaluate(node, scope))
+    return _checked(evaluate(node, scope))
 
 
 def _checked(value: Any) -> Any:

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from reknit.records.evidence import Failure
 from reknit.records.repair import Change, TestOutcome, Verdict
+
+MAX_PLACES = 8
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,13 @@ class Failed:
     code: str
     values: dict[str, str]
     stack: tuple[str, ...] = ()  # places in the project's code, innermost last
+
+    @classmethod
+    def of(cls, failure: Failure) -> Failed:
+        frame = failure.frame
+        code, values = (frame.code, frame.telling_values) if frame else ("", {})
+        stack = tuple(each.place for each in failure.error.own_frames[-MAX_PLACES:])
+        return cls(failure.summary, code, values, stack)
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,27 @@ class Tied:
 
 
 @dataclass(frozen=True)
+class Spot:
+    place: str
+    code: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Explained:
+    bad: dict[str, str]
+    causes: tuple[Spot, ...]
+    way: tuple[Spot, ...]
+    advice: str
+
+
+@dataclass(frozen=True)
+class Supposed:
+    model: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Rerunning:
     pass
 
@@ -90,5 +121,7 @@ Event = (
     | Proposed
     | Tied
     | Rerunning
+    | Explained
+    | Supposed
     | Finished
 )

@@ -35,6 +35,7 @@ class Settings(NamedTuple):
     json: bool = False
     json_file: str | None = None
     bug: str = ""
+    debugger: bool = False
     max_cost: float = 1.0
     sandbox: str | None = None  # None: the best that holds here
     image: str | None = None

@@ -18,7 +18,8 @@ from reknit.records.repair import Patch, Resumption, Trial
 from reknit.running.stdin import MAX_RECORDED, Input
 from reknit.running.stdout import would_differ
 from reknit.seams import Face, Line
-from reknit.seams.sandbox import SandboxError, Session
+from reknit.seams.debugger import Hookup
+from reknit.seams.sandbox import Enclosure, SandboxError, Session
 from reknit.secrets import Masker
 from reknit.subjects import surroundings, variants
 from reknit.subjects.real_run import Outcome, Program
@@ -140,6 +141,13 @@ class Script:
         except SandboxError as error:
             return Trial(None, "", obstacle=str(error))
 
+    def debug(self, patch: Patch, hookup: Hookup) -> None:
+        enclosure, program = self._enclosure(), self._program
+        with program.launcher.prepared(None, ()) as run, program.stdin.for_trial() as stdin:
+            hookup.run(
+                enclosure, run.command, self.workspace.encoded(patch), stdin, [run.descriptor]
+            )
+
     def tell_apart(self, one: Patch, other: Patch) -> str | None:
         assert self.failure
         stdin = bytes(self._program.stdin.recorded)
@@ -196,19 +204,21 @@ class Script:
 
     def _open(self) -> Session:
         if not self._session:
-            assert self.failure
-            launcher = self._program.launcher
-            launcher.executable = self.failure.runtime.executable or launcher.executable
-            enclosure = surroundings.enclosure(
-                self.job,
-                self._program.project,
-                launcher.environment,
-                self.failure.runtime,
-                self._footprint,
-                self._also_needed,
-            )
-            self._session = surroundings.session(self.job, self._program.project, enclosure)
+            self._session = surroundings.session(self.job, self._program.project, self._enclosure())
         return self._session
+
+    def _enclosure(self) -> Enclosure:
+        assert self.failure
+        launcher = self._program.launcher
+        launcher.executable = self.failure.runtime.executable or launcher.executable
+        return surroundings.enclosure(
+            self.job,
+            self._program.project,
+            launcher.environment,
+            self.failure.runtime,
+            self._footprint,
+            self._also_needed,
+        )
 
     def _trial(
         self,

@@ -20,7 +20,8 @@ from reknit.records.evidence import WHOLE_COMMAND, Failure, Footprint
 from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Edit, Patch, Resumption, Trial
 from reknit.seams import BenchError, Face, Line
-from reknit.seams.sandbox import SandboxError, Session
+from reknit.seams.debugger import Hookup
+from reknit.seams.sandbox import Enclosure, SandboxError, Session
 from reknit.secrets import Masker
 from reknit.subjects import surroundings
 from reknit.subjects.real_run import Outcome
@@ -195,6 +196,11 @@ class Suite:
             self._failure(after), repr(after.failing), ran=None, mended=mended, objection=objection
         )
 
+    def debug(self, patch: Patch, hookup: Hookup) -> None:
+        words = Command(self.job, hookup.folder).words
+        with open(os.devnull) as stdin:
+            hookup.run(self._enclosure, words, self.workspace.encoded(patch), stdin.fileno(), [])
+
     def tell_apart(self, one: Patch, other: Patch) -> str | None:
         bench = self._benches.get(self._base.key)
         edits = [self.workspace.edits(self._base, patch) for patch in (one, other)]
@@ -257,6 +263,11 @@ class Suite:
 
     @functools.cached_property
     def _session(self) -> Session:
+        session = surroundings.session(self.job, self._project, self._enclosure)
+        return self._cleanup.enter_context(contextlib.closing(session))
+
+    @functools.cached_property
+    def _enclosure(self) -> Enclosure:
         assert self.failure
         # Only this one package of Reknit's is shown to the user's Python.
         os.mkdir(os.path.join(self._folder, "tools"))
@@ -267,14 +278,7 @@ class Suite:
         enclosure = surroundings.enclosure(
             self.job, self._project, os.environ, self.failure.runtime, Footprint(), ()
         )
-        enclosure = replace(
-            enclosure,
-            readable=(*enclosure.readable, *tools),
-            shared=self._folder,
-        )
-        return self._cleanup.enter_context(
-            contextlib.closing(surroundings.session(self.job, self._project, enclosure))
-        )
+        return replace(enclosure, readable=(*enclosure.readable, *tools), shared=self._folder)
 
     def _run(self, patch: Patch, whole: bool = False) -> Results:
         """The user's own command, from a cold start."""

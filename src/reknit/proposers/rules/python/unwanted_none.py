@@ -63,7 +63,7 @@ def _forgotten_return(file: Tree, function: Function) -> Iterator[Reading]:
     if find(function, (ast.Yield, ast.YieldFrom)):
         return
     reason = f"`{function.name}` works out a result but does not return it"
-    ends = list(_ends(function.body))
+    ends = list(open_ends(function.body))
     values = [
         each
         for each in ends
@@ -94,13 +94,13 @@ def _forgotten_return(file: Tree, function: Function) -> Iterator[Reading]:
             yield Reading(reason, 0.75, (file.after(function.body[-1], f"return {name}"),))
 
 
-def _ends(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+def open_ends(block: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements after which a function runs off its end."""
     last = block[-1]
     if isinstance(last, ast.If):
-        yield from _ends(last.body)
-        yield from _ends(last.orelse) if last.orelse else [last]
+        yield from open_ends(last.body)
+        yield from open_ends(last.orelse) if last.orelse else [last]
     elif isinstance(last, ast.With):
-        yield from _ends(last.body)
+        yield from open_ends(last.body)
     elif not isinstance(last, ast.Return | ast.Raise):
         yield last
