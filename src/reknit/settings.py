@@ -3,13 +3,15 @@
 import math
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from reknit import folders
-from reknit.records.job import Origin, Settings, UsageError
+from reknit.records.job import COMMAND_LINE, Origin, Settings, UsageError
 
 YES, NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off", "")
+MODEL = r"(?=.*[\d/:-])\w\S*[^\s/]"
 SANDBOXES = ("bubblewrap", "landlock", "seatbelt", "docker", "podman")
 # A file that came with a project must not loosen the sandbox in which that project runs.
 PERSONAL = ("image", "allow_connect", "allow_network")
@@ -43,6 +45,12 @@ def _count(value: object, _base: str) -> int:
     if not str(value).isdecimal():
         raise ValueError("a whole number, 0 or more")
     return int(str(value))
+
+
+def _tries(value: object, _base: str) -> int:
+    if not re.fullmatch(r"-?\d+", str(value)):
+        raise ValueError("a whole number, or -1 for no limit")
+    return sys.maxsize if str(value) == "-1" else max(int(str(value)), 1)
 
 
 def _text(value: object, _base: str) -> str:
@@ -97,17 +105,18 @@ def _models(value: object, base: str) -> tuple[str, ...]:
     names = _list(value, base)
     if names == ["none"]:
         return ()
-    for name in names:
-        if not (
-            name.endswith(".gguf") or (name.startswith(("ollama/", "hf/")) and name[-1] != "/")
-        ):
-            raise ValueError("none, or a list of ollama/NAME, hf/OWNER/REPO[:QUANT] and FILE.gguf")
-    return tuple(_path(name, base) if name.endswith(".gguf") else name for name in names)
+    # Every provider's names have a prefix, a version or several parts.
+    if not all(name.endswith(".gguf") or re.fullmatch(MODEL, name) for name in names):
+        raise ValueError("none, or names such as ollama/NAME, gpt-4o, PROVIDER/NAME and FILE.gguf")
+    return tuple(
+        dict.fromkeys(_path(name, base) if name.endswith(".gguf") else name for name in names)
+    )
 
 
 READERS: dict[str, Callable[[object, str], object]] = {
     "model": _models,
     "max_iter": _count,
+    "reply_tries": _tries,
     "time_limit": _seconds,
     "timeout": _seconds,
     "confirm": _switch,
@@ -129,18 +138,38 @@ READERS: dict[str, Callable[[object, str], object]] = {
 }
 VARIABLES = {
     "OLLAMA_HOST": "ollama_host",
+    "OLLAMA_BASE_URL": "ollama_host",
     "OLLAMA_API_BASE": "ollama_host",
     **{f"REKNIT_{key.upper()}": key for key in READERS},
 }
+ENVIRONMENT = Origin("the environment")
 
 # The key, its value, the key as it was written, where, and the folder for relative paths.
 Entry = tuple[str, object, str, Origin, str]
 
 
-def load(flags: Mapping[str, object], cwd: str, root: str) -> Settings:
+class Dialect(NamedTuple):
+    """Another tool's ways to give the same settings. In each layer, Reknit's own win."""
+
+    defaults: Sequence[Entry] = ()
+    variables: Iterable[tuple[str, str]] = ()  # each name with its key
+    file: Sequence[Entry] = ()
+
+
+class Variable(NamedTuple):
+    name: str
+    value: str
+    origin: Origin
+
+
+def load(
+    flags: Mapping[str, object], cwd: str, root: str, dialect: Dialect | None = None
+) -> Settings:
+    places = list(dict.fromkeys((root, cwd)))
+    dotenvs = [path for each in places if os.path.isfile(path := os.path.join(each, ".env"))]
     values: dict[str, Any] = {}
     origins, ignored = {}, {}
-    for key, value, written, origin, base in _entries(flags, cwd, root):
+    for key, value, written, origin, base in _entries(flags, places, dotenvs, dialect):
         if key not in READERS:
             known = ", ".join(READERS)
             raise UsageError(f"{origin.name}: unknown setting {written}; the settings are {known}")
@@ -156,35 +185,51 @@ def load(flags: Mapping[str, object], cwd: str, root: str) -> Settings:
         else:
             values[key], origins[key] = value, origin
     notes = tuple(note for key, note in ignored.items() if not values.get(key))
-    return Settings(**values, ignored=notes, origins=origins)
+    return Settings(**values, dotenvs=tuple(reversed(dotenvs)), ignored=notes, origins=origins)
 
 
 def flag(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
-def _entries(flags: Mapping[str, object], cwd: str, root: str) -> Iterator[Entry]:
+def variable(settings: Settings, names: Sequence[str]) -> Variable | None:
+    """A provider's key or address. These are read only when needed, and kept out of Settings."""
+    for name in names:
+        if value := os.environ.get(name, "").strip():
+            return Variable(name, value, ENVIRONMENT)
+    return next((each for each in dotenv_variables(settings, names) if each.name in names), None)
+
+
+def dotenv_variables(settings: Settings, mentioning: Iterable[str] = ("=",)) -> Iterator[Variable]:
+    """Strongest first, and only those that the environment does not override."""
+    for path in settings.dotenvs:
+        for name, value in _dotenv(path, mentioning).items():
+            if value and value.strip() and not os.environ.get(name):
+                yield Variable(name, value.strip(), Origin(path, True))
+
+
+def _entries(
+    flags: Mapping[str, object], places: list[str], dotenvs: list[str], dialect: Dialect | None
+) -> Iterator[Entry]:
     """Weakest first."""
+    defaults, variables, file = dialect or Dialect()
+    keys, cwd = dict(variables) | VARIABLES, places[-1]
+    yield from defaults
     yield from _toml(folders.config_file(), in_project=False)
-    places = list(dict.fromkeys((root, cwd)))
-    for folder in places:
-        if os.path.isfile(path := os.path.join(folder, ".env")):
-            yield from _variables(_dotenv(path), Origin(path, True), folder)
-    yield from _variables(os.environ, Origin("the environment"), cwd)
+    sources = [(_dotenv(path, keys), Origin(path, True), os.path.dirname(path)) for path in dotenvs]
+    for source, origin, base in [*sources, (os.environ, ENVIRONMENT, cwd)]:
+        for name, key in keys.items():
+            if source.get(name):
+                yield key, source[name], name, origin, base
+    yield from file
     for folder in places:
         yield from _toml(os.path.join(folder, "pyproject.toml"), in_project=True)
         yield from _toml(os.path.join(folder, "reknit.toml"), in_project=True)
     for key, value in flags.items():
-        yield key, value, flag(key), Origin("the command line"), cwd
+        yield key, value, flag(key), COMMAND_LINE, cwd
 
 
-def _variables(source: Mapping[str, str | None], origin: Origin, base: str) -> Iterator[Entry]:
-    for name, key in VARIABLES.items():
-        if source.get(name):
-            yield key, source[name], name, origin, base
-
-
-def _read(path: str) -> str:
+def read(path: str) -> str:
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
             return file.read()
@@ -192,10 +237,10 @@ def _read(path: str) -> str:
         raise UsageError(f"{path}: {error.strerror}") from error
 
 
-def _dotenv(path: str) -> Mapping[str, str | None]:
+def _dotenv(path: str, names: Iterable[str]) -> Mapping[str, str | None]:
     # Most such files are the program's own, and then are neither parsed nor complained about.
-    text = _read(path) if os.access(path, os.R_OK) else ""
-    if not any(name in text for name in VARIABLES):
+    text = read(path) if os.access(path, os.R_OK) else ""
+    if not any(name in text for name in names):
         return {}
     import io
 
@@ -206,7 +251,7 @@ def _dotenv(path: str) -> Mapping[str, str | None]:
 
 def _toml(path: str, in_project: bool) -> Iterator[Entry]:
     shared = path.endswith("pyproject.toml")
-    if not os.path.isfile(path) or ((text := _read(path)) and shared and "reknit" not in text):
+    if not os.path.isfile(path) or ((text := read(path)) and shared and "reknit" not in text):
         return
     import tomllib
 

@@ -55,11 +55,18 @@ def lines(event: Event, tried: Sequence[Tried]) -> Iterator[Line]:
                 list(dict.fromkeys(tried))[-MAX_TRIED:] if event.verdict == "unfixed" else ()
             ):
                 yield f"  tried: {each.change.reason} ({each.change.proposer}); {each.note}", "dim"
-            cost = f" ({event.seconds:.1f} s, {event.tokens} tokens)" * (event.verdict != "left")
+            price = f", {_dollars(event.cost)}" * bool(event.tokens or event.cost != 0)
+            cost = f" ({event.seconds:.1f} s, {event.tokens} tokens{price})"
             yield (
-                f"reknit: {event.verdict}: {event.message}{cost}",
+                f"reknit: {event.verdict}: {event.message}{cost * (event.verdict != 'left')}",
                 VERDICT_STYLES.get(event.verdict, "bold yellow"),
             )
+
+
+def _dollars(cost: float | None) -> str:
+    if cost is None:
+        return "cost unknown"
+    return f"${max(cost, 0.0001):.4f}" if cost else "$0"
 
 
 def patch(diff: str, changes: Sequence[Change], proof: str) -> Iterator[Line]:

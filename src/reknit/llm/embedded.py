@@ -16,13 +16,15 @@ from reknit.llm import calling, hub
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
-from reknit.seams.model import ModelError
+from reknit.seams.model import ModelError, failure
 
 CONTEXT, SHORT_CONTEXT = 8192, 3072
 SMALL = 2_400_000_000  # bytes: about four billion parameters, at the usual quantisation
 
 
 class Embedded:
+    is_remote = thinks = False
+
     def __init__(self, name: str) -> None:
         self.name = name if name.startswith("hf/") else os.path.basename(name)
         self.is_small = False
@@ -64,7 +66,8 @@ class Embedded:
             return stop(text) or time.monotonic() > deadline
 
         self._server.handle_completions(request, receive)
-        return Reply(text, *_counts(chunks[-1]))
+        endings = [each.get("finish_reason") for each in chunks[-1].get("choices", ())]
+        return Reply(text, *_counts(chunks[-1]), is_cut="length" in endings)
 
     def next_call(self, prompt: Prompt) -> Reply:
         asked = replace(prompt, text=calling.described(prompt), lead="")
@@ -125,7 +128,7 @@ class Embedded:
 
 def _counts(answer: dict[str, Any]) -> tuple[int, int]:
     if "choices" not in answer:
-        raise ModelError(answer.get("error", answer).get("message", "no answer"))
+        raise failure(answer.get("error", answer).get("message", "no answer"))
     timings = answer.get("timings", {})
     return timings.get("prompt_n", 0) + timings.get("cache_n", 0), timings.get("predicted_n", 0)
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import ipaddress
 import math
 import time
 from collections.abc import Callable, Iterator
@@ -12,33 +11,32 @@ import httpx
 import ollama
 from ollama._client import _parse_host
 
-from reknit.llm import calling
+from reknit.llm import calling, providers
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
-from reknit.seams.model import ModelError
+from reknit.seams.model import ModelError, TimedOut, failure
 
 CONTEXT = 8192  # one size for all requests, as another would load the model again
 CONNECT_SECONDS = 3
 LOAD_SECONDS = 120
-THINKING_TOKENS = 2048
 SMALL = 4_000_000_000  # parameters
+ADVICE = {
+    401: "it needs an account; run `ollama signin`, or set OLLAMA_API_KEY",
+    429: "it is rate-limited; try again later with `reknit fix --last`",
+}
 
 
 class Server:
     def __init__(self, host: str) -> None:
         try:
-            self.address = httpx.URL(_parse_host(host))
+            self.address = httpx.URL(_parse_host(host).removesuffix("/v1"))
         except (ValueError, httpx.InvalidURL) as error:
             raise ModelError(f"{host!r} is not an address for Ollama: {error}") from error
 
     @property
     def is_local(self) -> bool:
-        try:
-            address = ipaddress.ip_address(self.address.host)
-        except ValueError:
-            return self.address.host == "localhost"
-        return address.is_loopback or address.is_unspecified
+        return providers.is_loopback(self.address.host)
 
     @contextlib.contextmanager
     def client(self, seconds: float = 10) -> Iterator[ollama.Client]:
@@ -55,7 +53,8 @@ class Server:
                 f"no Ollama answers at {self.address}; start it with `ollama serve`"
             ) from error
         except ollama.ResponseError as error:
-            raise ModelError(error.error) from error
+            advice = ADVICE.get(error.status_code, "")
+            raise failure(f"{advice} ({error.error})" if advice else error.error) from error
         except (httpx.HTTPError, ValueError) as error:
             raise ModelError(f"Ollama at {self.address} gave no usable answer: {error}") from error
 
@@ -67,27 +66,24 @@ class Server:
 
 
 class Ollama:
-    def __init__(self, name: str, server: Server, allow_remote: Callable[[], bool]) -> None:
+    def __init__(self, name: str, server: Server, consent: Callable[[], object]) -> None:
         self.name = name
-        self.is_small = False
-        self._model = name.removeprefix("ollama/")
+        self.is_small = self.is_remote = self.thinks = False
+        self._model = name.partition("/")[2]
         self._server = server
-        self._allow_remote = allow_remote
+        self._consent = consent
         self._shown: ollama.ShowResponse | None = None
 
     def prepare(self, face: Face) -> None:
         if self._shown:
             return
-        remote = not self._server.is_local or self._model.endswith(("-cloud", ":cloud"))
-        if not remote:
+        self.is_remote = not self._server.is_local or self._model.endswith(("-cloud", ":cloud"))
+        if not self.is_remote:
             listed = self._server.models()
             entry = listed.get(self._model) or listed.get(f"{self._model}:latest") or {}
-            remote = bool(entry.get("remote_host"))
-        if remote and not self._allow_remote():
-            raise ModelError(
-                "it is remote, and only the project's files name it;"
-                " name it with --model, or set REKNIT_ALLOW_REMOTE=1"
-            )
+            self.is_remote = bool(entry.get("remote_host"))
+        if self.is_remote:
+            self._consent()
         with self._server.client() as client:
             try:
                 self._shown = client.show(self._model)
@@ -96,11 +92,11 @@ class Ollama:
                     raise
                 raise ModelError(f"it is not pulled; run `ollama pull {self._model}`") from error
         size = (self._shown.modelinfo or {}).get("general.parameter_count", SMALL)
-        self.is_small = size < SMALL and not self._thinks and self._framing is not None
+        self.thinks = self._can("thinking")
+        self.is_small = size < SMALL and not self.thinks and self._framing is not None
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
-        limit = prompt.max_tokens + THINKING_TOKENS * self._thinks
-        request = self._request(limit, temperature=prompt.temperature, seed=prompt.seed)
+        request = self._request(prompt.max_tokens, temperature=prompt.temperature, seed=prompt.seed)
         if prompt.lead and self._framing:
             text = self._framing.head + prompt.text + self._framing.tail + prompt.lead
             # Better that the server stops than that we hang up: Ollama 0.24 can stall after that.
@@ -115,15 +111,17 @@ class Ollama:
             pieces += 1
             if part.get("done"):
                 text += "".join(prompt.ends[:1]) * (part.get("done_reason") == "stop")
-                return Reply(text, part.get("prompt_eval_count", 0), part.get("eval_count", pieces))
+                counts = part.get("prompt_eval_count", 0), part.get("eval_count", pieces)
+                return Reply(text, *counts, is_cut=_is_cut(part), has_thought=self.thinks)
             if (not prompt.ends and stop(text)) or time.monotonic() > deadline:
                 break
+        if not self.is_small and not stop(text) and time.monotonic() > deadline:
+            raise TimedOut(prompt.seconds)
         # Only a reply that runs to its end has counts; in code, a token is about three letters.
         return Reply(text, len(prompt.text + prompt.lead) // 3, pieces)
 
     def next_call(self, prompt: Prompt) -> Reply:
-        limit = prompt.max_tokens + THINKING_TOKENS * self._thinks
-        request = self._request(limit, temperature=prompt.temperature, seed=prompt.seed)
+        request = self._request(prompt.max_tokens, temperature=prompt.temperature, seed=prompt.seed)
         if self._can("tools"):
             text, request["tools"] = calling.transcript(prompt), calling.functions(prompt.tools)
         else:
@@ -136,11 +134,11 @@ class Ollama:
                 function = each["function"]
                 call = calling.checked(prompt.tools, function["name"], function["arguments"])
             counts = answer.get("prompt_eval_count", 0), answer.get("eval_count", 0)
-            return Reply(said, *counts, call=call)
-        return Reply("", 0, 0)
+            return Reply(said, *counts, call=call, is_cut=_is_cut(answer), has_thought=self.thinks)
+        raise TimedOut(prompt.seconds)
 
     def price(self, usage: Reply) -> float | None:
-        return 0
+        return None if self.is_remote else 0
 
     def next_tokens(self, text: str, seconds: float) -> Reply:
         if not self._framing:
@@ -152,10 +150,6 @@ class Ollama:
             odds = {top["token"]: math.exp(top["logprob"]) for top in tops}
             return Reply("", answer.get("prompt_eval_count", 0), 1, odds)
         return Reply("", 0, 0)
-
-    @property
-    def _thinks(self) -> bool:
-        return self._can("thinking")
 
     def _can(self, capability: str) -> bool:
         return bool(self._shown and capability in (self._shown.capabilities or ()))
@@ -179,3 +173,7 @@ class Ollama:
         """The client's public methods have no place for some of these fields."""
         with self._server.client(seconds) as client, contextlib.suppress(httpx.ReadTimeout):
             yield from client._request(dict, "POST", path, json=request, stream=True)
+
+
+def _is_cut(answer: dict[str, Any]) -> bool:
+    return answer.get("done_reason") == "length"

@@ -11,7 +11,8 @@ from reknit.records.evidence import shown
 from reknit.records.repair import Attempt, Unit
 
 FENCED = re.compile(r"```[\w+-]*[ \t]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
-THINKING = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
+# Some chat templates open the tag themselves, so that a reply only closes it.
+THINKING = re.compile(r"\A.*?\n</think>|<think>.*?(?:</think>|\Z)", re.DOTALL)
 MAX_BACKGROUND = 12_000  # characters, which leaves room for the reply in a context of 8k tokens
 
 
@@ -94,9 +95,14 @@ def _added(case: Case, attempt: Attempt) -> str:
     return "; ".join(filter(None, added))[:200]
 
 
+def spoken(reply: str) -> str:
+    """Without a reasoning model's thoughts."""
+    return THINKING.sub("", reply.replace("\r\n", "\n"))
+
+
 def code_in(reply: str) -> str | None:
-    """The first whole code block, leaving out a reasoning model's thoughts."""
-    block = FENCED.search(THINKING.sub("", reply))
+    """The first whole code block."""
+    block = FENCED.search(spoken(reply))
     return block[1] if block else None
 
 

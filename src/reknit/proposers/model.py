@@ -1,6 +1,7 @@
 """Ask the user's models, cheapest first, to rewrite the code that could hold the fault."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from reknit.records.job import Settings
 from reknit.records.model import Prompt
 from reknit.records.repair import SURE, Attempt, Change, Patch, Unit
 from reknit.seams import Face
-from reknit.seams.model import Model, ModelError
+from reknit.seams.model import Model, ModelError, Overflow
 from reknit.secrets import MASK
 
 SUPPORT = 0.3  # one sample alone is not enough
@@ -35,6 +36,8 @@ class ModelProposer:
         self._settings = settings
         self._face = face
         self.cascade = Cascade(settings, face, journal)
+        self._unusable: Counter[str] = Counter()  # each model's replies in a row with no code
+        self._overflowed: set[str] = set()
         self._seeds = itertools.count(1)
 
     def propose(self, case: Case) -> Rounds:
@@ -51,6 +54,8 @@ class ModelProposer:
                 yield from self._unit_rounds(case, model, units, self.cascade.is_last(model))
             except ModelError as error:
                 self.cascade.drop(model, error)
+            if not _has_budget(case):
+                return
 
     def _line_rounds(self, case: Case, model: Model, units: list[Unit]) -> Rounds:
         suspects = [(unit, line) for unit in units for line in unit.suspects]
@@ -87,9 +92,11 @@ class ModelProposer:
         while _has_budget(case) and stalled < max(patience, STALL * bool(unit.missing)):
             case.budget.rounds -= 1
             temperature = TEMPERATURE if unit in asked else 0.0
-            question = prompting.question(case, unit, asked.setdefault(unit, None), model.is_small)
-            lead = prompting.block_lead(case, unit) if model.is_small else ""
-            text = self._ask(case, model, unit, question, lead, temperature, prompting.code_in)
+            text = self._rewrite(case, model, unit, asked.setdefault(unit, None), temperature)
+            if self._unusable[model.name] and not model.is_small:
+                if (count := self._unusable[model.name]) >= self._settings.reply_tries:
+                    raise ModelError(f"its reply was empty or held no code ({count} in a row)")
+                continue
             patches = _patches(case, model, unit, text)
             yield patches
             attempt = case.attempts[-1] if patches else None
@@ -102,6 +109,20 @@ class ModelProposer:
             else:
                 asked[unit] = attempt or asked[unit]
                 unit = next(queue)
+
+    def _rewrite(
+        self, case: Case, model: Model, unit: Unit, last: Attempt | None, temperature: float
+    ) -> str | None:
+        is_brief = model.is_small or model.name in self._overflowed
+        question = prompting.question(case, unit, last, is_brief)
+        lead = prompting.block_lead(case, unit) if model.is_small else ""
+        try:
+            return self._ask(case, model, unit, question, lead, temperature, prompting.code_in)
+        except Overflow:
+            if is_brief:
+                raise
+            self._overflowed.add(model.name)
+            return self._rewrite(case, model, unit, last, temperature)
 
     def _ask(
         self,
@@ -122,6 +143,7 @@ class ModelProposer:
         )
         reply = model.complete(prompt, lambda text: extract(lead + text) is not None)
         rewritten = extract(lead + reply.text)
+        self._unusable[model.name] = 0 if rewritten else self._unusable[model.name] + 1
         # A secret must come back exactly as often as it went: neither lost nor copied.
         if not rewritten or sorted(MASK.findall(rewritten)) != sorted(MASK.findall(code)):
             return None

@@ -20,9 +20,13 @@ class Origin(NamedTuple):
     in_project: bool = False
 
 
+COMMAND_LINE = Origin("the command line")
+
+
 class Settings(NamedTuple):
     model: tuple[str, ...] | None = None  # None: look for a local one; (): use none
     max_iter: int = 10
+    reply_tries: int = 3
     time_limit: float = 100.0
     timeout: float | None = None
     confirm: bool = False
@@ -42,6 +46,7 @@ class Settings(NamedTuple):
     allow_connect: tuple[str, ...] = ()
     allow_network: bool = False
     ollama_host: str = "127.0.0.1:11434"
+    dotenvs: tuple[str, ...] = ()  # where to look for a provider's variables, strongest first
     ignored: tuple[str, ...] = ()  # what a file asked for in vain, and why
     origins: Mapping[str, Origin] = MappingProxyType({})
 

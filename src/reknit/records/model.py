@@ -43,3 +43,8 @@ class Reply:
     reply_tokens: int
     odds: Mapping[str, float] = field(default_factory=dict)  # the likeliest next tokens
     call: Call | None = None
+    cached_tokens: int = 0  # those of the prompt that the provider had kept, which cost less
+    is_cut: bool = False  # by the prompt's `max_tokens`
+    has_overflowed: bool = False  # by the model's context
+    has_thought: bool = False
+    refusal: str = ""

@@ -1,19 +1,43 @@
 """What a language model must offer."""
 
+import re
 from collections.abc import Callable
 from typing import Protocol
 
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
 
+# How servers say that a prompt does not fit: few of them have a code for it.
+TOO_LONG = re.compile(r"(?i)context.?(length|window|size|limit)|prompt (is too long|length)")
+
 
 class ModelError(Exception):
     """A model cannot answer. The message says why, and what to do."""
 
 
+class Overflow(ModelError):
+    """A shorter prompt may fit."""
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(f"the prompt is too long for its context ({detail})")
+
+
+class TimedOut(ModelError):
+    def __init__(self, seconds: float) -> None:
+        super().__init__(f"it timed out after {max(seconds, 0):.0f} s; --time-limit allows more")
+
+
+def failure(message: str) -> ModelError:
+    """For an engine's own words."""
+    return Overflow(message) if TOO_LONG.search(message) else ModelError(message)
+
+
 class Model(Protocol):
     name: str
-    is_small: bool  # once prepared: it needs short prompts, and can be given a reply's first words
+    # These three hold once it is prepared.
+    is_small: bool  # it needs short prompts, and can be given a reply's first words
+    is_remote: bool
+    thinks: bool  # it is known to spend tokens on reasoning before it replies
 
     def prepare(self, face: Face) -> None:
         """Download or check what is needed. This does not count against the time limit."""
