@@ -93,6 +93,10 @@ def test_log_and_show(box):
         ["--model", "gpt", "main.py"],
         ["--python", "gone", "main.py"],
         ["--timeout=nan", "main.py"],
+        ["--max-cost=-1", "main.py"],
+        ["--sandbox", "none", "main.py"],
+        ["--allow-connect", "localhost", "main.py"],
+        ["--image=--privileged", "main.py"],
         ["show"],
         ["show", "x"],
         ["log", "1"],
@@ -149,6 +153,24 @@ def test_a_bad_setting_names_its_file_and_key(box, name, content, key):
     result = box.heal("")
     assert result.returncode == 2
     assert name in result.stderr and key in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("reknit.toml", "allow_network = true\nimage = 'mine'\nallow_connect = ['db:5432']"),
+        (".env", "REKNIT_ALLOW_NETWORK=1\nREKNIT_IMAGE=mine\nREKNIT_ALLOW_CONNECT=db:5432"),
+    ],
+)
+def test_a_projects_own_files_cannot_loosen_its_sandbox(box, name, content):
+    box.write(name, content)
+    chosen = settings.load({"allow_connect": ["[::1]:80"]}, str(box.root), str(box.root))
+    assert (chosen.allow_network, chosen.image, chosen.allow_connect) == (
+        False,
+        None,
+        ("[::1]:80",),
+    )
+    assert "pass --allow-network yourself" in box.heal(TYPO).stderr
 
 
 def test_dotenv_does_not_leak(box):

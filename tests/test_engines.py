@@ -14,8 +14,11 @@ import pytest
 from conftest import TOOLS, tool
 
 from reknit.llm import ollama
+from reknit.llm.anthropic import Messages
 from reknit.llm.embedded import Embedded
-from reknit.records.model import Prompt
+from reknit.llm.openai import ChatCompletions
+from reknit.llm.providers import Endpoint
+from reknit.records.model import Call, Prompt, Tool
 from reknit.seams.model import ModelError
 
 CALCULATOR = Path(__file__).parent.parent / "examples/calculator.py"
@@ -80,6 +83,32 @@ def test_a_prompt_that_does_not_fit_is_an_error_and_is_not_cut(engine):
         engine.complete(Prompt("word " * 20_000, 5, 0.0, 1, 300), bool)
 
 
+TOOLS_TO_CALL = (Tool("up", "Go to the caller."), Tool("down", "Go back."))
+
+
+def test_an_engine_without_tool_calls_is_held_to_one(engine):
+    reply = engine.next_call(Prompt("Go to the caller.", 60, 0.0, 1, 300, tools=TOOLS_TO_CALL))
+    assert reply.call in (Call("up", {}), Call("down", {}))
+
+
+@pytest.mark.parametrize("protocol", [ChatCompletions, Messages])
+def test_a_real_server_through_a_makers_sdk(address, protocol):
+    def served(name):
+        model = protocol(name, Endpoint("openai", name, f"http://{address}/v1"), None)
+        model.prepare(None)
+        return model
+
+    reply = served("smollm2-135m").complete(Prompt("Count to fifty in words.", 4, 0, 1, 300), bool)
+    assert (
+        reply.text.strip() and reply.is_cut and reply.prompt_tokens > 5 and reply.reply_tokens == 4
+    )
+    with pytest.raises(ModelError, match="no such model"):
+        served("absent").complete(Prompt("Hello.", 4, 0, 1, 300), bool)
+    if protocol is ChatCompletions:  # Ollama ignores Anthropic's field for a schema
+        prompt = Prompt("Go to the caller.", 60, 0.0, 1, 300, tools=TOOLS_TO_CALL)
+        assert served("smollm2-135m").next_call(prompt).call
+
+
 def test_a_model_that_is_not_pulled(box, address):
     result = box.heal("print(area(2, 3))", flags=["--model", "ollama/absent"], OLLAMA_HOST=address)
     assert "run `ollama pull absent`" in result.stderr
@@ -125,14 +154,13 @@ def test_a_model_from_the_hub_is_downloaded_once_with_progress(box, serve):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("way", ["ollama", "embedded"])
+@pytest.mark.parametrize("way", ["ollama", "embedded", "openai", "anthropic"])
 def test_the_calculator_is_healed_and_restored(box, address, way):
     weights = tool("smollm2-1.7b.gguf")
     shutil.copy(CALCULATOR, box.root)
-    name = "ollama/smollm2-1.7b" if way == "ollama" else weights
-    result = box.reknit(
-        "--model", name, "calculator.py", "subtract", "20", "3", OLLAMA_HOST=address
-    )
+    name = weights if way == "embedded" else f"{way}/smollm2-1.7b"
+    box.env |= {"OLLAMA_HOST": address, f"{way.upper()}_API_BASE": f"http://{address}/v1"}
+    result = box.reknit("--model", name, "calculator.py", "subtract", "20", "3")
     assert (result.stdout, result.returncode) == ("17\n", 0), result.stderr
     box.reknit("undo")
     assert (box.root / "calculator.py").read_bytes() == CALCULATOR.read_bytes()

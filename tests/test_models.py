@@ -32,7 +32,7 @@ def test_a_missing_function_is_added_with_what_it_imports(box, model):
         == "import math\ndef area(a, b):\n    return math.prod([a, b])\n\n\n" + SOURCE
     )
     assert "add `def area(a, b):`" in result.stderr and "(ollama/small)" in result.stderr
-    assert result.last_line.endswith("s, 80 tokens)")
+    assert result.last_line.endswith("s, 80 tokens, $0)")
 
 
 def test_comments_and_layout_stay_and_needless_changes_are_dropped(box, model):

@@ -169,14 +169,9 @@ def load(
     dotenvs = [path for each in places if os.path.isfile(path := os.path.join(each, ".env"))]
     values: dict[str, Any] = {}
     origins, ignored = {}, {}
-    for key, value, written, origin, base in _entries(flags, places, dotenvs, dialect):
-        if key not in READERS:
-            known = ", ".join(READERS)
-            raise UsageError(f"{origin.name}: unknown setting {written}; the settings are {known}")
-        try:
-            value = READERS[key](value, base)
-        except ValueError as wanted:
-            raise UsageError(f"{origin.name}: {written} must be {wanted}, not {value!r}") from None
+    for entry in _entries(flags, places, dotenvs, dialect):
+        key, _, written, origin, _ = entry
+        value = value_of(entry)
         if value and key in PERSONAL and origin.in_project:
             ignored[key] = (
                 f"{origin.name}: {written} is ignored, as a project's own files may not set it;"
@@ -186,6 +181,17 @@ def load(
             values[key], origins[key] = value, origin
     notes = tuple(note for key, note in ignored.items() if not values.get(key))
     return Settings(**values, dotenvs=tuple(reversed(dotenvs)), ignored=notes, origins=origins)
+
+
+def value_of(entry: Entry) -> object:
+    key, value, written, origin, base = entry
+    if key not in READERS:
+        known = ", ".join(READERS)
+        raise UsageError(f"{origin.name}: unknown setting {written}; the settings are {known}")
+    try:
+        return READERS[key](value, base)
+    except ValueError as wanted:
+        raise UsageError(f"{origin.name}: {written} must be {wanted}, not {value!r}") from None
 
 
 def flag(key: str) -> str:
@@ -215,7 +221,7 @@ def _entries(
     defaults, variables, file = dialect or Dialect()
     keys, cwd = dict(variables) | VARIABLES, places[-1]
     yield from defaults
-    yield from _toml(folders.config_file(), in_project=False)
+    yield from _toml_entries(folders.config_file(), in_project=False)
     sources = [(_dotenv(path, keys), Origin(path, True), os.path.dirname(path)) for path in dotenvs]
     for source, origin, base in [*sources, (os.environ, ENVIRONMENT, cwd)]:
         for name, key in keys.items():
@@ -223,13 +229,13 @@ def _entries(
                 yield key, source[name], name, origin, base
     yield from file
     for folder in places:
-        yield from _toml(os.path.join(folder, "pyproject.toml"), in_project=True)
-        yield from _toml(os.path.join(folder, "reknit.toml"), in_project=True)
+        yield from _toml_entries(os.path.join(folder, "pyproject.toml"), in_project=True)
+        yield from _toml_entries(os.path.join(folder, "reknit.toml"), in_project=True)
     for key, value in flags.items():
         yield key, value, flag(key), COMMAND_LINE, cwd
 
 
-def read(path: str) -> str:
+def _read(path: str) -> str:
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
             return file.read()
@@ -239,7 +245,7 @@ def read(path: str) -> str:
 
 def _dotenv(path: str, names: Iterable[str]) -> Mapping[str, str | None]:
     # Most such files are the program's own, and then are neither parsed nor complained about.
-    text = read(path) if os.access(path, os.R_OK) else ""
+    text = _read(path) if os.access(path, os.R_OK) else ""
     if not any(name in text for name in names):
         return {}
     import io
@@ -249,16 +255,20 @@ def _dotenv(path: str, names: Iterable[str]) -> Mapping[str, str | None]:
     return dotenv_values(stream=io.StringIO(text))
 
 
-def _toml(path: str, in_project: bool) -> Iterator[Entry]:
-    shared = path.endswith("pyproject.toml")
-    if not os.path.isfile(path) or ((text := read(path)) and shared and "reknit" not in text):
-        return
+def toml(path: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        table = tomllib.loads(text)
+        return tomllib.loads(_read(path))
     except tomllib.TOMLDecodeError as error:
         raise UsageError(f"{path}: {error}") from error
+
+
+def _toml_entries(path: str, in_project: bool) -> Iterator[Entry]:
+    shared = path.endswith("pyproject.toml")
+    if not os.path.isfile(path) or (shared and "reknit" not in _read(path)):
+        return
+    table = toml(path)
     if shared:
         table = table.get("tool", {}).get("reknit", {})
         if not isinstance(table, dict):

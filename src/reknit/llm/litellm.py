@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -25,7 +26,8 @@ OFFLINE = {
 }
 KEY = re.compile(r".*_(KEY|KEY_ID|TOKEN)$")
 ITS_VARIABLE = re.compile(r".*_API_(KEY|TOKEN|BASE|VERSION)$|(AWS|AZURE|VERTEXAI)_")
-RETRIES = 2
+PAUSES = (1, 4)  # seconds before each retry
+PASSING = (408, 429, 500, 502, 503, 504, 529)
 
 
 class LiteLLM(ChatCompletions):
@@ -55,8 +57,19 @@ class LiteLLM(ChatCompletions):
             return super()._ask(prompt)
 
     def _send(self, request: dict[str, Any], seconds: float) -> Any:
-        options = {"timeout": seconds, "num_retries": RETRIES, "drop_params": True}
-        return self._client.completion(**request, **options).model_dump(warnings=False)
+        """Its own retries would go on past the deadline, by when its variables are gone."""
+        options = {"timeout": seconds, "max_retries": 0, "drop_params": True}
+        pauses = list(PAUSES)
+        while True:
+            try:
+                return self._client.completion(**request, **options).model_dump(warnings=False)
+            except Exception as error:
+                is_passing = getattr(error, "status_code", None) in PASSING
+                if not (
+                    is_passing and pauses and time.monotonic() + 2 * pauses[0] < self._deadline
+                ):
+                    raise
+                time.sleep(pauses.pop(0))
 
     def _hang_up(self) -> None:
         """It has no client to close."""

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import math
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -49,8 +50,10 @@ class Server:
             with ollama.Client(str(self.address), timeout=timeout, **options) as client:
                 yield client
         except (ConnectionError, httpx.ConnectError, httpx.ConnectTimeout) as error:
+            is_absent = self.is_local and not shutil.which("ollama")
+            first = "install it from https://ollama.com/download, and " * is_absent
             raise ModelError(
-                f"no Ollama answers at {self.address}; start it with `ollama serve`"
+                f"no Ollama answers at {self.address}; {first}start it with `ollama serve`"
             ) from error
         except ollama.ResponseError as error:
             advice = ADVICE.get(error.status_code, "")

@@ -143,7 +143,8 @@ class ModelProposer:
         )
         reply = model.complete(prompt, lambda text: extract(lead + text) is not None)
         rewritten = extract(lead + reply.text)
-        self._unusable[model.name] = 0 if rewritten else self._unusable[model.name] + 1
+        has_code = rewritten and not rewritten.isspace()
+        self._unusable[model.name] = 0 if has_code else self._unusable[model.name] + 1
         # A secret must come back exactly as often as it went: neither lost nor copied.
         if not rewritten or sorted(MASK.findall(rewritten)) != sorted(MASK.findall(code)):
             return None
