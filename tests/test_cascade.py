@@ -87,6 +87,7 @@ def test_a_proxy_does_not_get_what_is_meant_for_a_local_server(box, host, serve)
     assert (result.stdout, proxy.requests) == ("6\n", [])
 
 
+@pytest.mark.full
 def test_any_other_name_goes_through_litellm_and_leaves_no_trace(box, host):
     box.write(".env", f"DEEPSEEK_API_KEY={KEY}-2\nDEEPSEEK_API_BASE={host.address}\n")
     host.says(error(429, "slow down"), chat())

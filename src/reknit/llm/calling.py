@@ -48,12 +48,12 @@ def functions(tools: Sequence[Tool]) -> list[Any]:
 
 
 def schema(tools: Sequence[Tool]) -> dict[str, Any]:
-    return {
-        "anyOf": [
-            _object({"tool": {"enum": [tool.name]}, "arguments": parameters(tool)})
-            for tool in tools
-        ]
-    }
+    choices = []
+    for tool in tools:
+        # In an object that must stay empty, a small model loses itself in white space.
+        arguments = {"arguments": parameters(tool)} if tool.parameters else {}
+        choices.append(_object({"tool": {"enum": [tool.name]}, **arguments}))
+    return {"anyOf": choices}
 
 
 def checked(tools: Sequence[Tool], name: object, arguments: object) -> Call | None:
