@@ -55,7 +55,7 @@ class Log:
     def __init__(
         self, after_import: "dict[str, Callable[[Any], None]]", suspects: "list[str]"
     ) -> None:
-        self.suspects = {path: _state(path) for path in suspects}
+        self.suspects = {path: state_of(path) for path in suspects}
         self.read: dict[str, None] = {}
         self.written: dict[str, bool] = {}  # whether the run created it
         self.identities: set[object] = set()
@@ -195,7 +195,7 @@ class Log:
         if name.startswith("file:"):
             name = name[5:].partition("?")[0]
         if name not in ("", ":memory:"):
-            self.databases.setdefault(_absolute(name), _state(_absolute(name)))
+            self.databases.setdefault(_absolute(name), state_of(_absolute(name)))
 
     def loaded_library(self, name: object) -> None:
         caller = sys._getframe(2)
@@ -207,7 +207,7 @@ class Log:
     def summary(self, with_products: bool) -> "dict[str, object]":
         self.ignore_this_thread(True)
         for path, before in self.databases.items():
-            if _state(path) != before:
+            if state_of(path) != before:
                 self.note(f"wrote to the database {path}")
         for module, effect in SILENT_MODULES.items():
             if module in sys.modules:
@@ -219,7 +219,7 @@ class Log:
             "read": list(self.read),
             "written": [*written, *self.databases],
             "effects": list(self.effects),
-            "touched": [path for path, before in self.suspects.items() if _state(path) != before],
+            "touched": [path for path, before in self.suspects.items() if state_of(path) != before],
             "asked_password": self.asked_password,
             "products": _digest(written) if with_products else "",
         }
@@ -249,7 +249,7 @@ def _is_log(path: str) -> bool:
     return path.endswith(".log") or _opener() in ("logging", "loguru")
 
 
-def _state(path: str) -> object:
+def state_of(path: str) -> object:
     files = [os.stat(name) for name in (path, path + "-wal") if os.path.exists(name)]
     return [(file.st_size, file.st_mtime_ns) for file in files if file.st_size]
 

@@ -79,24 +79,25 @@ class Seen:
                 self._known.add(call.describe())
                 self.calls.append(call)
 
-    def derived(self) -> list[Call]:
-        chance = random.Random(0)
-        calls = []
-        for _ in range(DERIVED * bool(self.calls)):
-            call = chance.choice(self.calls)
-            kin = [
-                each
-                for each in self.calls
-                if each.function is call.function and len(each.arguments) == len(call.arguments)
-            ]
-            arguments = [
-                _varied(value, [each.arguments[at] for each in kin], chance)
-                if chance.random() < 0.7
-                else value
-                for at, value in enumerate(call.arguments)
-            ]
-            calls.append(Call(call.function, arguments, call.options, False))
-        return calls
+
+def derived(seen: list[Call]) -> list[Call]:
+    chance = random.Random(0)
+    calls = []
+    for _ in range(DERIVED * bool(seen)):
+        call = chance.choice(seen)
+        kin = [
+            each
+            for each in seen
+            if each.function is call.function and len(each.arguments) == len(call.arguments)
+        ]
+        arguments = [
+            _varied(value, [each.arguments[at] for each in kin], chance)
+            if chance.random() < 0.7
+            else value
+            for at, value in enumerate(call.arguments)
+        ]
+        calls.append(Call(call.function, arguments, call.options, False))
+    return calls
 
 
 def _varied(value: Any, peers: list[Any], chance: random.Random) -> Any:

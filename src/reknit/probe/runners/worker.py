@@ -193,7 +193,7 @@ class Worker:
                 with seen.watching(test in passing):
                     self.passes(test)
             forks.limit(0)
-            calls = seen.calls + seen.derived()
+            calls = seen.calls + inputs.derived(seen.calls)
             yield [(call.describe(), call.is_settled) for call in calls]
             for swaps in candidates:
                 yield forks.collect(lambda: results(swaps, calls), 5)  # noqa: B023
