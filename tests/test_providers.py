@@ -58,7 +58,7 @@ def asker(box, host):
     ("name", "key", "sent", "path"),
     [
         (GPT, "OPENAI_API_KEY", GPT, "chat/completions"),
-        ("openai/Qwen/Qwen3-8B", "OPENAI_API_KEY", "Qwen/Qwen3-8B", "chat/completions"),
+        ("openai/models/qwen.gguf", "OPENAI_API_KEY", "models/qwen.gguf", "chat/completions"),
         ("xai/grok-3", "XAI_API_KEY", "grok-3", "chat/completions"),
         (
             "openrouter/qwen/qwen3-coder",

@@ -59,7 +59,15 @@ def test_arguments_arrive_as_typed(box, wolverine):
 
 
 @pytest.mark.parametrize(
-    "line", ["", "gone.py", "main.py --model", "main.py --max_iter=x", "main.py --confirm=maybe"]
+    "line",
+    [
+        "",
+        "gone.py",
+        "main.py --model",
+        "main.py --max_iter=x",
+        "main.py --confirm=maybe",
+        "--dry-run --revert main.py",
+    ],
 )
 def test_a_usage_error_is_2(wolverine, line):
     result = wolverine(*line.split())
@@ -123,7 +131,7 @@ def test_replies_with_no_code_are_retried_as_often_as_set(
 def test_the_patch_of_the_last_round_is_run(box, model, wolverine):
     model.says(AREA)
     box.write("main.py", SOURCE)
-    assert wolverine("main.py", "--max-iter", "2").stdout == "6\n"
+    assert wolverine("main.py", "--max-iter", "1").stdout == "6\n"
 
 
 @pytest.mark.parametrize(("answer", "after", "status"), [("y", MENDED, 0), ("n", TYPO, 1)])

@@ -106,10 +106,17 @@ def _models(value: object, base: str) -> tuple[str, ...]:
     if names == ["none"]:
         return ()
     # Every provider's names have a prefix, a version or several parts.
-    if not all(name.endswith(".gguf") or re.fullmatch(MODEL, name) for name in names):
+    if not all(is_weights_file(name) or re.fullmatch(MODEL, name) for name in names):
         raise ValueError("none, or names such as ollama/NAME, gpt-4o, PROVIDER/NAME and FILE.gguf")
     return tuple(
-        dict.fromkeys(_path(name, base) if name.endswith(".gguf") else name for name in names)
+        dict.fromkeys(_path(name, base) if is_weights_file(name) else name for name in names)
+    )
+
+
+def is_weights_file(model: str) -> bool:
+    """A server may call a model by its file's name too."""
+    return model.endswith(".gguf") and not model.startswith(
+        ("ollama/", "openai/", "lm_studio/", "hosted_vllm/")
     )
 
 

@@ -43,6 +43,8 @@ def run(words: list[str]) -> int:
     flags = options.parse([word for word in own if not word.startswith(SWITCHES)])
     flags |= {name[2:]: _truth(name, value) for name, value in switches.items()}
     if flags.pop("revert", False):
+        if flags.get("dry_run"):
+            raise UsageError("--revert has no dry run; `reknit show ID` shows a repair")
         from wolverine.revert import revert
 
         return revert(script)

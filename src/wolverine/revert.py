@@ -36,9 +36,10 @@ def revert(script: str) -> int:
 def _is_of(path: str, root: str, entry: Entry, journal: Journal) -> bool:
     """Whether it changed the script, or a module when the script was run from this folder."""
     changed = journal.contents(entry.id)
+    spellings = path, os.path.relpath(path), f"./{os.path.relpath(path)}"
     return path in changed or (
         entry.project == root
-        and os.path.realpath(shlex.split(entry.command)[0]) == path
+        and f"{entry.command} ".startswith(tuple(f"{shlex.quote(each)} " for each in spellings))
         and all(f"+++ b/{shown(each).lstrip('/')}\n" in entry.diff for each in changed)
     )
 

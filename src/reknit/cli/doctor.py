@@ -38,9 +38,7 @@ DEFAULT = Origin("default")
 
 
 class Finding(NamedTuple):
-    level: Literal[
-        "ok", "note", "problem", ""
-    ]  # a note is about something that may be done without
+    level: Literal["ok", "note", "problem", ""]  # a note: what not every user needs
     text: str
     fix: str = ""
 
@@ -86,16 +84,25 @@ def _sections(flags: dict[str, object]) -> Iterator[tuple[str, list[Finding]]]:
             return
         yield "Models", list(_models(chosen, journal))
         yield "Settings", list(_settings(chosen))
-        if os.path.isfile(wolverine_settings.FILE) or settings.variable(
-            chosen, list(wolverine_settings.VARIABLES)
-        ):
-            dialect, complaints = wolverine_settings.dialect(cwd)
-            theirs, broken = _loaded(flags, cwd, project, dialect)
-            found = broken or [*_models(theirs, journal), *_settings(theirs, apart_from=chosen)]
-            skipped = [
-                Finding("problem", each, f"edit {wolverine_settings.FILE}") for each in complaints
-            ]
-            yield "Under the wolverine command", found + skipped
+        if theirs := _wolverine(flags, cwd, project, chosen, journal):
+            yield "Under the wolverine command", theirs
+
+
+def _wolverine(
+    flags: dict[str, object], cwd: str, project: Project, ours: Settings, journal: Journal
+) -> list[Finding]:
+    has_file = os.path.isfile(wolverine_settings.FILE)
+    if not (has_file or settings.variable(ours, list(wolverine_settings.VARIABLES))):
+        return []
+    dialect, complaints = wolverine_settings.dialect(cwd)
+    theirs, broken = _loaded(flags, cwd, project, dialect)
+    found = broken or [*_models(theirs, journal), *_settings(theirs, apart_from=ours)]
+    found += [Finding("problem", each, f"edit {wolverine_settings.FILE}") for each in complaints]
+    # A DEFAULT_MODEL may as well be the program's own.
+    return [
+        each._replace(level="note") if each.level == "problem" and not has_file else each
+        for each in found
+    ]
 
 
 def _loaded(
@@ -193,7 +200,7 @@ def _models(chosen: Settings, journal: Journal) -> Iterator[Finding]:
 
 def _about(name: str, model: Model, chosen: Settings) -> Iterator[str]:
     yield "remote" if model.is_remote else "local"
-    if not name.endswith(".gguf") and (endpoint := providers.endpoint(name, chosen)):
+    if endpoint := providers.endpoint(name, chosen):
         source = f" (from {endpoint.origin.name})" if endpoint.origin else ""
         yield f"at {endpoint.address}{source}"
         if key := settings.variable(chosen, [endpoint.key_name]):

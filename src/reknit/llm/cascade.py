@@ -12,6 +12,7 @@ from reknit.records.events import Notice, Working
 from reknit.records.job import COMMAND_LINE, Origin, Settings
 from reknit.seams import Face
 from reknit.seams.model import Model, ModelError
+from reknit.settings import is_weights_file
 
 DEFAULT = "hf/Qwen/Qwen2.5-Coder-1.5B-Instruct-GGUF"
 OFFER = f"No model is set up. Download {DEFAULT[3:]} (1.1 GB, Apache-2.0) to run on this machine?"
@@ -66,7 +67,7 @@ class Cascade:
             server, origin = Server(settings.ollama_host), settings.origins.get("ollama_host")
             where = f"{name} at {server.address}"
             return Ollama(name, server, lambda: self._consent(where, origin))
-        if name.startswith("hf/") or name.endswith(".gguf"):
+        if name.startswith("hf/") or is_weights_file(name):
             from reknit.llm.embedded import Embedded
 
             return Embedded(name)

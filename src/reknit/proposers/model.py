@@ -89,7 +89,10 @@ class ModelProposer:
             if model.is_small
             else STALL + is_last * (len(units) - 1)
         )
-        while _has_budget(case) and stalled < max(patience, STALL * bool(unit.missing)):
+        # Without its second opinions, the last round's patch could never be applied.
+        while stalled < max(patience, STALL * bool(unit.missing)) and _has_budget(
+            case, overdraft=SECOND_OPINIONS * bool(opinions)
+        ):
             case.budget.rounds -= 1
             temperature = TEMPERATURE if unit in asked else 0.0
             text = self._rewrite(case, model, unit, asked.setdefault(unit, None), temperature)
@@ -151,8 +154,8 @@ class ModelProposer:
         return case.masker.unmask(rewritten)
 
 
-def _has_budget(case: Case) -> bool:
-    return case.budget.rounds > 0 and case.budget.seconds > 0
+def _has_budget(case: Case, overdraft: int = 0) -> bool:
+    return case.budget.rounds + overdraft > 0 and case.budget.seconds > 0
 
 
 def _patches(case: Case, model: Model, unit: Unit, code: str | None) -> list[Patch]:
