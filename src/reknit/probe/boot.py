@@ -24,8 +24,17 @@ from . import launch, report  # noqa: E402
 
 reporter = report.Reporter(int(sys.argv[1]))
 try:
-    # Run from here and not from a function, to put the fewest frames under the program.
-    exec(*launch.prepare(sys.argv[2:]))
+    if "REKNIT_PAL" in os.environ:
+        from . import pal
+
+        pal.run(reporter, sys.argv[2:])
+    else:
+        if "REKNIT_REPLAY_PLAN" in os.environ:
+            from . import debugger
+
+            debugger.attend_script(reporter, sys.argv[2:])
+        # Run from here and not from a function, to put the fewest frames under the program.
+        exec(*launch.prepare(sys.argv[2:]))
 except BaseException as error:
     reporter.main_raised(error)
     raise
