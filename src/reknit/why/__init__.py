@@ -1,0 +1,1 @@
+"""`reknit why`: explain a failure, and change nothing."""
