@@ -1,0 +1,1 @@
+"""`reknit pal`: run a program that stops to ask for help."""
