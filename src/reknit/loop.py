@@ -239,4 +239,4 @@ def _tried(case: Case, attempt: Attempt) -> Tried:
     patch, trial = attempt.patch, attempt.trial
     failure = Failed.of(trial.failure) if trial and trial.failure else None
     diff, tests = case.workspace.diff(patch, case.patch), trial.tests if trial else ()
-    return Tried(patch.changes[-1], attempt.result, attempt.note, diff, tests, failure)
+    return Tried(patch.changes[-1], attempt.result, attempt.note, diff, tests, failure, patch.told)

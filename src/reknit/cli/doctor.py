@@ -82,7 +82,7 @@ def _sections(flags: dict[str, object]) -> Iterator[tuple[str, list[Finding]]]:
         if broken:
             yield "Settings", broken
             return
-        yield "Models", list(_models(chosen, journal))
+        yield "Models", list(model_findings(chosen, journal))
         yield "Settings", list(_settings(chosen))
         if theirs := _wolverine(flags, cwd, project, chosen, journal):
             yield "Under the wolverine command", theirs
@@ -96,7 +96,7 @@ def _wolverine(
         return []
     dialect, complaints = wolverine_settings.dialect(cwd)
     theirs, broken = _loaded(flags, cwd, project, dialect)
-    found = broken or [*_models(theirs, journal), *_settings(theirs, apart_from=ours)]
+    found = broken or [*model_findings(theirs, journal), *_settings(theirs, apart_from=ours)]
     found += [Finding("problem", each, f"edit {wolverine_settings.FILE}") for each in complaints]
     # A DEFAULT_MODEL may as well be the program's own.
     return [
@@ -173,7 +173,7 @@ def _sandboxes(chosen: Settings) -> Iterator[Finding]:
         yield Finding("problem", "no sandbox holds, so repairs are only suggested; fix one above")
 
 
-def _models(chosen: Settings, journal: Journal) -> Iterator[Finding]:
+def model_findings(chosen: Settings, journal: Journal) -> Iterator[Finding]:
     names = chosen.model
     if names is None:
         found = cascade.installed(chosen)

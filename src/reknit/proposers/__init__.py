@@ -11,10 +11,4 @@ def cheapest_first(
     subject: Subject, face: Face, journal: Journal, has_trials: bool
 ) -> list[Proposer]:
     search = [Search(subject, face)] if has_trials else []
-    model = ModelProposer(subject.job.settings, face, journal)
-    proposers: list[Proposer] = [Rules(), *search, model]
-    if has_trials and subject.job.settings.debugger:
-        from reknit.proposers.debugger import DebuggerProposer
-
-        proposers.append(DebuggerProposer(subject, face, model.cascade))
-    return proposers
+    return [Rules(), *search, ModelProposer(subject.job.settings, face, journal)]

@@ -100,7 +100,8 @@ class ModelProposer:
                 if (count := self._unusable[model.name]) >= self._settings.reply_tries:
                     raise ModelError(f"its reply was empty or held no code ({count} in a row)")
                 continue
-            patches = _patches(case, model, unit, text)
+            told = last.note if (last := asked[unit]) else ""
+            patches = [replace(each, told=told) for each in _patches(case, model, unit, text)]
             yield patches
             attempt = case.attempts[-1] if patches else None
             survived = attempt is not None and attempt.result != "rejected"

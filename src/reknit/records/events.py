@@ -58,6 +58,7 @@ class Tried:
     diff: str = field(default="", compare=False)
     tests: tuple[TestOutcome, ...] = field(default=(), compare=False)
     failure: Failed | None = field(default=None, compare=False)  # of the trial
+    told: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Patch:
     support: float = 1.0
     guessed: bool = False  # a model's: it may hold changes that the repair does not need
     needs_rule: bool = False  # agreement with its like is no evidence; only a rule's is
+    told: str = ""  # the earlier attempt's failure that its model was told of
 
     def then(
         self, texts: Mapping[str, str], change: Change, support: float, guessed: bool = False

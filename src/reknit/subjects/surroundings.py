@@ -51,7 +51,7 @@ def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) 
     """Files that changed during the run unheard by the probe: by native code, or by others."""
     known = {os.path.realpath(path) for path in heard}
     changed = []
-    for entry in _nearest_files(folder for folder in set(folders) if not is_shared(folder)):
+    for entry in nearest_files(folder for folder in set(folders) if not is_shared(folder)):
         explained = entry.path.removesuffix("-wal").removesuffix("-shm") in known
         if not explained and not entry.name.endswith((*CODE, ".log")):
             with contextlib.suppress(OSError):
@@ -60,13 +60,13 @@ def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) 
 
 
 def sources_in(folder: str) -> list[str]:
-    entries = () if is_shared(folder) else _nearest_files([folder])
+    entries = () if is_shared(folder) else nearest_files([folder])
     return list(
         itertools.islice((each.path for each in entries if each.name.endswith(".py")), MAX_INPUTS)
     )
 
 
-def _nearest_files(folders: Iterable[str]) -> Iterator[os.DirEntry[str]]:
+def nearest_files(folders: Iterable[str]) -> Iterator[os.DirEntry[str]]:
     waiting, seen = deque(folders), 0
     while waiting:
         try:

@@ -109,7 +109,7 @@ def install(site: str) -> None:
     sys.meta_path.insert(0, recorder)
     if recorder.orders["alarm"]:
         __import__("_signal").signal(recorder.orders["alarm"], recorder.ran_too_long)
-    if "REKNIT_DEBUGGER" in os.environ:
+    if "REKNIT_REPLAY_PLAN" in os.environ:
         from .. import debugger
 
         debugger.attend_tests(recorder)
