@@ -71,6 +71,22 @@ class Network:
         return [socket.socket(fileno=descriptor) for descriptor in descriptors]
 
 
+def warning(settings: Settings) -> str | None:
+    opened = "the network" if settings.allow_network else ", ".join(settings.allow_connect)
+    if not opened:
+        return None
+    return f"trials can reach {opened}: each trial's effects there are real, and there may be many"
+
+
+def why_unreachable(settings: Settings) -> str:
+    if settings.allow_network:
+        return "it needs a service that trials cannot reach"
+    return (
+        "it needs the network, which trials do not have "
+        "(--allow-connect HOST:PORT or --allow-network opens it, with real effects)"
+    )
+
+
 def _admit(doors: list[socket.socket], stop: socket.socket) -> None:
     waiting = select.poll()
     numbered = {each.fileno(): each for each in (*doors, stop)}
