@@ -56,6 +56,12 @@ def test_a_prompt_that_does_not_fit_is_shortened(box, host):
     assert ["far away" in prompt for prompt in host.prompts] == [True, False, False]
 
 
+def test_a_small_model_on_a_server_is_not_trusted_alone_either(box, host):
+    host.says(chat("```python\nsizes = [4, 6]\nprint(sizes[1] // 2)\n```"))
+    result = box.heal("sizes = [4, 6]\nprint(sizes // 2)\n", flags=["--model", "openai/mine-1b"])
+    assert result.verdict == "suggested" and "+print(sizes[1] // 2)" in result.stderr
+
+
 def test_empty_replies_end_in_a_message(box, host):
     host.says(chat(None))
     result = box.heal(SOURCE, flags=["--model", "openai/mine"])

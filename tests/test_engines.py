@@ -160,7 +160,9 @@ def test_the_calculator_is_healed_and_restored(box, address, way):
     shutil.copy(CALCULATOR, box.root)
     name = weights if way == "embedded" else f"{way}/smollm2-1.7b"
     box.env |= {"OLLAMA_HOST": address, f"{way.upper()}_API_BASE": f"http://{address}/v1"}
-    result = box.reknit("--model", name, "calculator.py", "subtract", "20", "3")
+    result = box.reknit(
+        "--model", name, "--time-limit", "140", "calculator.py", "subtract", "20", "3"
+    )
     assert (result.stdout, result.returncode) == ("17\n", 0), result.stderr
     box.reknit("undo")
     assert (box.root / "calculator.py").read_bytes() == CALCULATOR.read_bytes()

@@ -78,6 +78,12 @@ def test_a_name_reaches_its_provider_with_its_own_key(box, host, asker, name, ke
     assert KEY in str(host.headers[0]) and "another" not in str(host.headers[0])
 
 
+def test_a_small_model_is_known_by_its_name(asker):
+    small = ["smollm2-135m", "Qwen/Qwen2.5-Coder-1.5B-Instruct", "llama3.2:3b"]
+    large = ["qwen3-30b-a3b", "mixtral-8x7b", "qwen-turbo-1m", "gemma-27b-2bit", "mine"]
+    assert [name for name in small + large if asker(f"openai/{name}").model.is_small] == small
+
+
 def test_the_environment_beats_dotenv_under_either_name(box, host, monkeypatch):
     box.write(".env", "OPENAI_BASE_URL=http://127.0.0.1:1/v1")
     chosen = settings.load({}, str(box.root), str(box.root))

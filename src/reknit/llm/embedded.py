@@ -27,7 +27,7 @@ class Embedded:
 
     def __init__(self, name: str) -> None:
         self.name = name if name.startswith("hf/") else os.path.basename(name)
-        self.is_small = False
+        self.is_small = self.takes_lead = False
         self._path = name
         self._key = uuid.uuid4().hex
 
@@ -41,6 +41,7 @@ class Embedded:
         except OSError as error:
             raise ModelError(f"cannot read {self._path}: {error.strerror}") from error
         self.is_small = os.path.getsize(self._path) < SMALL and "-of-" not in self._path
+        self.takes_lead = self.is_small
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
         return self._generate(prompt, stop)

@@ -14,7 +14,7 @@ from reknit.llm import calling, prices
 from reknit.llm.providers import Endpoint
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
-from reknit.seams.model import TOO_LONG, ModelError, Overflow, TimedOut
+from reknit.seams.model import SMALL, TOO_LONG, ModelError, Overflow, TimedOut
 
 NO_KEY = "none"  # the SDKs insist on one, though a server of the user's own may not
 REASONING = re.compile(r"o\d\b|gpt-[5-9]|grok-")
@@ -30,10 +30,11 @@ OPTIONAL = {
 class Hosted(abc.ABC):
     """A subclass imports its SDK in `_connect`, and leaves retries and their pauses to it."""
 
-    is_small = False
+    takes_lead = False
 
     def __init__(self, name: str, endpoint: Endpoint, consent: Callable[[], None]) -> None:
         self.name = name
+        self.is_small = _parameters(endpoint.model) < SMALL
         self.is_remote = endpoint.is_remote
         self.thinks = bool(REASONING.match(endpoint.model.rpartition("/")[2]))
         self._endpoint = endpoint
@@ -180,3 +181,9 @@ class Hosted(abc.ABC):
             case _:
                 cause = f"{self._place} answered with an error" + f" {status}" * (status != 200)
         return ModelError(f"{cause} ({said})")
+
+
+def _parameters(name: str) -> float:
+    """These protocols do not tell, but an open model's name mostly does, as in `qwen3-1.7b`."""
+    sizes = re.findall(r"(?<![\w.])(\d+(?:\.\d+)?(?=b)|\d{3}(?=m))([bm])(?![a-z\d])", name.lower())
+    return max((float(size) * {"b": 1e9, "m": 1e6}[unit] for size, unit in sizes), default=SMALL)

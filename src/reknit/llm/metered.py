@@ -23,7 +23,7 @@ class Metered:
     def __init__(self, model: Model, budget: Budget, max_cost: float, share: float = 1) -> None:
         """`share`: how much of the time that is left one call may take."""
         self.name = model.name
-        self.is_small = self.is_remote = self.thinks = False
+        self.is_small = self.takes_lead = self.is_remote = self.thinks = False
         self._model, self._budget, self._max_cost, self._share = model, budget, max_cost, share
         self._is_prepared = False
         self._dearest = 0.0
@@ -35,7 +35,8 @@ class Metered:
         model = self._model
         with self._budget.paused():
             model.prepare(face)
-        self.is_small, self.is_remote, self.thinks = model.is_small, model.is_remote, model.thinks
+        self.is_small, self.takes_lead = model.is_small, model.takes_lead
+        self.is_remote, self.thinks = model.is_remote, model.thinks
         self._room = ROOM_TO_THINK[0] * self.thinks
         if self.is_remote and self.price(Reply("", 1, 1)) is None:
             if not self._max_cost:
@@ -63,13 +64,13 @@ class Metered:
             reply = self._call(replace(prompt, max_tokens=prompt.max_tokens + self._room), ask)
             if reply.refusal:
                 raise ModelError(f"it refused to answer ({reply.refusal[:300]})")
-            if self.is_small or reply.call or is_enough(reply.text):
+            if prompt.lead or reply.call or is_enough(reply.text):
                 return reply
             if reply.has_overflowed:
                 raise Overflow("it filled up during the reply")
-            if not reply.is_cut:
-                return reply
             has_thought = reply.has_thought or not prompting.spoken(reply.text).strip()
+            if not reply.is_cut or (self.is_small and not has_thought):
+                return reply
             rooms = ROOM_TO_THINK if has_thought else ROOM_TO_TALK
             if self._room >= rooms[-1]:
                 limit = prompt.max_tokens + self._room

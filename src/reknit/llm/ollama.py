@@ -16,12 +16,11 @@ from reknit.llm import calling, providers
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
-from reknit.seams.model import ModelError, TimedOut, failure
+from reknit.seams.model import SMALL, ModelError, TimedOut, failure
 
 CONTEXT = 8192  # one size for all requests, as another would load the model again
 CONNECT_SECONDS = 3
 LOAD_SECONDS = 120
-SMALL = 4_000_000_000  # parameters
 ADVICE = {
     401: "it needs an account; run `ollama signin`, or set OLLAMA_API_KEY",
     429: "it is rate-limited; try again later with `reknit fix --last`",
@@ -71,7 +70,7 @@ class Server:
 class Ollama:
     def __init__(self, name: str, server: Server, consent: Callable[[], object]) -> None:
         self.name = name
-        self.is_small = self.is_remote = self.thinks = False
+        self.is_small = self.takes_lead = self.is_remote = self.thinks = False
         self._model = name.partition("/")[2]
         self._server = server
         self._consent = consent
@@ -97,6 +96,7 @@ class Ollama:
         size = (self._shown.modelinfo or {}).get("general.parameter_count", SMALL)
         self.thinks = self._can("thinking")
         self.is_small = size < SMALL and not self.thinks and self._framing is not None
+        self.takes_lead = self.is_small
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
         request = self._request(prompt.max_tokens, temperature=prompt.temperature, seed=prompt.seed)

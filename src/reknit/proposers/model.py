@@ -49,7 +49,7 @@ class ModelProposer:
             try:
                 if favourite := ranking.favourite(case, model, units):
                     yield [replace(favourite, support=max(favourite.support, SURE), guessed=True)]
-                if model.is_small and not units[0].missing:
+                if model.takes_lead and not units[0].missing:
                     yield from self._line_rounds(case, model, units)
                 yield from self._unit_rounds(case, model, units, self.cascade.is_last(model))
             except ModelError as error:
@@ -96,7 +96,7 @@ class ModelProposer:
             case.budget.rounds -= 1
             temperature = TEMPERATURE if unit in asked else 0.0
             text = self._rewrite(case, model, unit, asked.setdefault(unit, None), temperature)
-            if self._unusable[model.name] and not model.is_small:
+            if self._unusable[model.name] and not model.takes_lead:
                 if (count := self._unusable[model.name]) >= self._settings.reply_tries:
                     raise ModelError(f"its reply was empty or held no code ({count} in a row)")
                 continue
@@ -119,7 +119,7 @@ class ModelProposer:
     ) -> str | None:
         is_brief = model.is_small or model.name in self._overflowed
         question = prompting.question(case, unit, last, is_brief)
-        lead = prompting.block_lead(case, unit) if model.is_small else ""
+        lead = prompting.block_lead(case, unit) if model.takes_lead else ""
         try:
             return self._ask(case, model, unit, question, lead, temperature, prompting.code_in)
         except Overflow:

@@ -30,7 +30,7 @@ class Prompt:
     temperature: float
     seed: int
     seconds: float
-    lead: str = ""  # the start of the reply, already written; for a small model only
+    lead: str = ""  # the start of the reply, already written; only where `takes_lead`
     ends: tuple[str, ...] = ()  # texts at which that reply is whole
     tools: tuple[Tool, ...] = ()  # for `next_call`
     steps: tuple[Step, ...] = ()  # the calls so far

@@ -7,6 +7,7 @@ from typing import Protocol
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
 
+SMALL = 4_000_000_000  # parameters
 # How servers say that a prompt does not fit: few of them have a code for it.
 TOO_LONG = re.compile(r"(?i)context.?(length|window|size|limit)|prompt (is too long|length)")
 
@@ -34,8 +35,9 @@ def failure(message: str) -> ModelError:
 
 class Model(Protocol):
     name: str
-    # These three hold once it is prepared.
-    is_small: bool  # it needs short prompts, and can be given a reply's first words
+    # These hold once it is prepared.
+    is_small: bool  # it needs short prompts, and repeats its mistakes
+    takes_lead: bool  # it is small, and can be given a reply's first words
     is_remote: bool
     thinks: bool  # it is known to spend tokens on reasoning before it replies
 
