@@ -11,4 +11,10 @@ def cheapest_first(
     subject: Subject, face: Face, journal: Journal, has_trials: bool
 ) -> list[Proposer]:
     search = [Search(subject, face)] if has_trials else []
-    return [Rules(), *search, ModelProposer(subject.job.settings, face, journal)]
+    model = ModelProposer(subject.job.settings, face, journal)
+    proposers: list[Proposer] = [Rules(), *search, model]
+    if has_trials and subject.job.settings.debugger:
+        from reknit.proposers.debugger import DebuggerProposer
+
+        proposers.append(DebuggerProposer(subject, face, model.cascade))
+    return proposers
