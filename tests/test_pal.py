@@ -1,6 +1,7 @@
 """`reknit pal` as simplest-pal's users know it."""
 
 import re
+import signal
 import sys
 import time
 from pathlib import Path
@@ -309,3 +310,14 @@ def test_context_is_saved_and_restored_and_a_module_reloaded(box, python):
     saved = "{'locals': {'count': 5}, 'globals': {'level': 1, 'min': 1}}"
     assert re.findall("^= (.*)", said, re.MULTILINE) == [f"5 1 0 {saved}", "made 1", "made 2"]
     assert said.count("pal: error") == 2
+
+
+def test_signals_with_piped_input(box):
+    box.write("main.py", "import time\nx = 6\nprint('asleep')\ntime.sleep(600)\n")
+    with box.start("pal", "main.py") as process:
+        assert process.stdout.readline() == "asleep\n"
+        process.send_signal(signal.SIGINT)
+        print("p x * 7\nc", file=process.stdin, flush=True)
+        assert any(line == "(Pdb) 42\n" for line in process.stdout)
+        process.terminate()
+        assert process.wait() == -signal.SIGTERM and "\n42\n" in box.read("pdb_session.log")

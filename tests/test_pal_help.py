@@ -1,5 +1,7 @@
 """What `reknit pal` adds: a model that answers orders, saving, and `why` and `fix` at the prompt."""
 
+import threading
+
 import pytest
 from conftest import tool
 from test_debugger import calls
@@ -132,3 +134,29 @@ def test_the_real_model_answers_an_order(box):
     result = pal(box, source, flags=["--model", tool("smollm2-1.7b.gguf")], stdin="s\n")
     assert result.stdout.endswith("got 20\n"), result.stdout
     assert box.reknit("pal", "main.py").stdout.endswith("got 20\n")
+
+
+def test_ctrl_c_gives_up_on_a_slow_model_and_the_log_has_what_was_typed(box, model):
+    asked, released = threading.Event(), threading.Event()
+    model.says("pal.RESULT = 'late'")
+    plain = model.answer
+
+    def slow(path, request):
+        if "format" in request:
+            asked.set()
+            released.wait(120)
+        return plain(path, request)
+
+    model.answer = slow
+    box.write("main.py", ORDER * 2)
+    terminal = box.terminal("pal", "main.py")
+    assert asked.wait(120)
+    terminal.sendintr()
+    type_in(terminal, "pal.RESULT = x", "c")
+    terminal.expect("got 21")
+    released.set()
+    terminal.expect_exact("[y/N] ")
+    terminal.sendline("y")
+    assert ending(terminal)[0][-1] == "got late"
+    log = box.read("pdb_session.log")
+    assert "(Pdb) pal.RESULT = x\n(Pdb) c\n" in log and log.endswith("[y/N] y\ngot late\n")

@@ -7,7 +7,7 @@ import re
 import socket
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from reknit.case import Case
@@ -58,7 +58,8 @@ class _Hookup:
 class Replay:
     """It starts at the first question, and stops at the failure. It answers in text."""
 
-    def __init__(self, subject: Subject, case: Case, seconds: float) -> None:
+    def __init__(self, subject: Subject, case: Case, seconds: Callable[[], float]) -> None:
+        """`seconds` gives the time that a run may take, its stops included."""
         self._subject, self._case, self._seconds = subject, case, seconds
         self._run = contextlib.ExitStack()
         self._link: Link | None = None
@@ -87,7 +88,7 @@ class Replay:
         test = next((each for each in self._case.failure.tests if each != WHOLE_COMMAND), "")
         plan: dict[str, object] = {"address": address, "breakpoint": breakpoint, "test": test}
         plan |= {"timeout": settings.timeout, "alarm": ALARM, "secret_name": SECRET_NAME.pattern}
-        hookup = _Hookup(folder, plan, self._subject, self._seconds)
+        hookup = _Hookup(folder, plan, self._subject, self._seconds())
         thread = threading.Thread(target=self._launch, args=(hookup,), daemon=True)
         with socket.create_server(address, family=socket.AF_UNIX) as server:
             server.settimeout(0.02)

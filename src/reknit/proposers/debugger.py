@@ -43,7 +43,7 @@ class DebuggerProposer:
         if not _has_budget(case):
             return False
         self._face.emit(Working("replaying the failure under the debugger"))
-        stopped = replay.Replay(self._subject, case, case.budget.seconds)
+        stopped = replay.Replay(self._subject, case, lambda: case.budget.seconds)
         with contextlib.closing(stopped):
             if not (where := stopped.start()):
                 return False

@@ -1,14 +1,16 @@
 """`reknit why SCRIPT [ARGS]`, `--test COMMAND` or `--last`."""
 
 import contextlib
+import functools
 import os
 import sys
 
 from reknit.case import Case
 from reknit.cli import commands, main, options, wording
 from reknit.cli.face import Console
+from reknit.debugging.tools import Actions
 from reknit.journal import Journal
-from reknit.records.events import Event, Explained, Finished, Searched
+from reknit.records.events import Event, Explained, Finished, Notice, Searched
 from reknit.records.job import Settings, UsageError
 from reknit.seams import Subject
 from reknit.secrets import Masker
@@ -75,14 +77,21 @@ def _discuss(subject: Subject, case: Case, explained: Explained, face: _Face) ->
         model = adviser.diagnose(supposing.unhurried())
         if not model or settings.ci or settings.json or not _is_at_terminal():
             return
-        with contextlib.closing(replay.Replay(subject, case, SESSION_SECONDS)) as stopped:
+        stopped = replay.Replay(subject, case, lambda: SESSION_SECONDS)
+
+        @functools.cache
+        def actions() -> Actions:
+            if not replay.is_possible(subject, case):
+                return ()
+            if obstacle := subject.reproduce(case.failure, face):
+                face.emit(Notice(f"the model cannot look at the program: {obstacle}"))
+                return ()
+            return stopped.actions
+
+        with contextlib.closing(stopped):
             while question := _next_question(face):
                 try:
-                    adviser.answer(
-                        model,
-                        question,
-                        stopped.actions if replay.is_possible(subject, case) else (),
-                    )
+                    adviser.answer(model, question, actions())
                 except ModelError as error:
                     cascade.drop(model, error)
                     return

@@ -39,7 +39,8 @@ class Adviser:
 
     def answer(self, model: Model, question: str, actions: Actions) -> None:
         inquiry = self._inquiry(model, f"The user asks: {question}")
-        inquiry.look(actions)
+        if actions:
+            inquiry.look(actions)
         for step in inquiry.steps:
             self._face.emit(
                 Notice(f"observed, by `{worded(step.call)}`: {' '.join(step.result.split())}")
