@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from shop import CASES, PYTEST, RIGHT, assert_verified, events, run
+from shop import RIGHT, assert_verified, events, run
 
 from reknit.case import Budget, Case
 from reknit.languages.python.language import Python
