@@ -1,4 +1,4 @@
-"""`reknit --debugger` without the model's plain rewrite, for cases that it is known to leave unfixed.
+"""`reknit --debugger` without the plain rewrite, for cases that a model has left unfixed.
 
 Usage: python bench/debugger.py [options] SCRIPT [ARGS...]
 
