@@ -84,6 +84,16 @@ def test_code_that_fails_or_answers_a_changing_order_is_not_saved(box, model, so
     assert box.read("main.py") == source and ("not saved" in said or "ZeroDivisionError" in said)
 
 
+def test_saving_knows_the_syntax_of_a_newer_python_and_other_names_for_the_module(box, model):
+    source = (
+        "import jrf_pdb_agent_lib as lib\ntype N = int\npal = 21\nprint(lib.do('Double it.'))\n"
+    )
+    flags = ["--python", tool("python3.13/bin/python"), "--pal-yes", "--pal-save"]
+    model.says("pal * 2")
+    assert pal(box, source, flags=flags).stdout.endswith("\n42\n")
+    assert "jrf_pdb_agent_lib.RESULT = pal * 2" in box.read("main.py")
+
+
 def test_a_model_that_cannot_be_reached_leaves_the_order_to_the_human(box):
     said = pal(box, ORDER, flags=["--model", "ollama/any"], stdin="pal.RESULT = 1\nc\n").stdout
     assert "no Ollama answers" in said and said.endswith("got 1\n")

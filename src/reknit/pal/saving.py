@@ -4,14 +4,15 @@ import ast
 import contextlib
 import functools
 import shlex
-from typing import Any
 
 from reknit.journal import Entry, Journal
+from reknit.languages.python import parser
 from reknit.languages.python.language import Python
-from reknit.languages.python.tree import Tree, find, literal
+from reknit.languages.python.tree import Tree, find, literal, tree_of
+from reknit.pal.orders import Order
 from reknit.project import Project
 from reknit.records.events import Notice
-from reknit.records.evidence import shown
+from reknit.records.evidence import Runtime, shown
 from reknit.records.job import Job, ReknitError
 from reknit.records.repair import Change, Edit, Patch
 from reknit.seams import Face
@@ -25,17 +26,16 @@ PROOF = "it was accepted, and ran without an error"
 class Site:
     """The call of `pal.do` that gave an order."""
 
-    def __init__(self, project: Project, call: dict[str, Any]) -> None:
+    def __init__(self, project: Project, order: Order) -> None:
         self._workspace = Workspace(project, Python().encoding)
-        self._path, self._line, self._order = call["path"], call["line"], call["order"]
-        self._code = call.get("code", "")
+        self._path, self._line, self._order = order.path, order.line, order.text
+        self._runtime = order.runtime
 
     @functools.cached_property
     def _found(self) -> tuple[Tree, ast.Call] | None:
         """Only where the order is a fixed text: code for one order is wrong for another."""
         with contextlib.suppress(Unreadable, SyntaxError):
-            text = self._workspace.text(self._path)
-            tree = Tree(self._path, text, ast.parse(text))
+            tree = tree_of(self._path, self._workspace.text(self._path), self._runtime)
             calls = [
                 call
                 for call in find(tree.root, ast.Call)
@@ -49,14 +49,14 @@ class Site:
     def wants_result(self) -> bool:
         return not self._found or not isinstance(self._found[0].parent(self._found[1]), ast.Expr)
 
-    def save(self, job: Job, journal: Journal, face: Face) -> None:
+    def save(self, code: str, job: Job, journal: Journal, face: Face) -> None:
         workspace, place = self._workspace, f"{shown(self._path)}:{self._line}"
         if not self._found or not workspace.project.may_edit(self._path):
             raise ReknitError(
                 "not saved: the order is no fixed text in a file that Reknit may edit"
             )
         tree, call = self._found
-        patch = Patch({self._path: _applied(tree, self._edit(tree, call))})
+        patch = Patch({self._path: _applied(tree, self._edit(tree, call, code))})
         masker = Masker()
         entry = Entry(
             workspace.project.root,
@@ -74,10 +74,10 @@ class Site:
         journal.conclude(number, "repaired", f"saved in {place}")
         return face.emit(Notice(f"saved in {place}; to undo: reknit undo {number}"))
 
-    def _edit(self, tree: Tree, call: ast.Call) -> Edit:
+    def _edit(self, tree: Tree, call: ast.Call, code: str) -> Edit:
         # On one line, so that the lines of the running program keep their numbers.
         is_utf8 = self._workspace.source(self._path).encoding.startswith("utf-8")
-        code = repr(self._code) if is_utf8 else ascii(self._code)
+        code = repr(code) if is_utf8 else ascii(code)
         given = _arguments(call)
         if len(given) < len(call.args) + len(call.keywords):
             raise ReknitError("not saved: the call's arguments are not written out")
@@ -103,18 +103,17 @@ def _applied(tree: Tree, edit: Edit) -> str:
     return tree.text[: edit.start] + edit.text + tree.text[edit.end :]
 
 
-def rewritten(source: str, old: str, new: str) -> str | None:
+def rewritten(source: str, old: str, new: str, runtime: Runtime) -> str | None:
     """Source with `new` for the string `old`, which may be in the code of another order."""
-    try:
-        tree = Tree("", source, ast.parse(source))
-    except (SyntaxError, ValueError):
+    if parser.problem(source, runtime):
         return None
+    tree = tree_of("", source, runtime)
     for node in find(tree.root, ast.Constant):
         value = node.value
         if not isinstance(value, str) or isinstance(tree.parent(node), ast.JoinedStr):
             continue
-        wanted = new if value == old else rewritten(value, old, new) if "do(" in value else None
-        if wanted is not None:
+        inner = rewritten(value, old, new, runtime) if "do(" in value else None
+        if (wanted := new if value == old else inner) is not None:
             kept = tree.source(node).replace(value, wanted)  # its quotes and lines, if they can be
             with contextlib.suppress(SyntaxError, ValueError):
                 if ast.literal_eval(f"({kept})") == wanted:

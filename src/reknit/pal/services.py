@@ -44,43 +44,43 @@ class Services:
             self._face.emit(Notice(str(error)))
         link.send([GO_ON, result])
 
-    def _order(self, call: dict[str, Any]) -> tuple[str, bool] | None:
+    def _order(self, described: dict[str, Any]) -> tuple[str, bool] | None:
         """The code to run, and whether to save it if it works."""
-        if code := self._saved.get((call["path"], call["line"], call["order"])):
-            return code, False
-        wants_result = Site(self._program.project, call).wants_result
+        order = orders.Order(**described)
+        if saved := self._saved.get((order.path, order.line, order.text)):
+            return saved, False
+        if not (code := self._code_for(order)):
+            return None
+        if self._trusts:
+            return self._masker.unmask(code), self._saves
+        answer = None if self._settings.ci else self._face.answer_to(CONFIRM)
+        if answer not in ("y", "yes", "s", "save"):
+            raise ReknitError("the code was not run")
+        return self._masker.unmask(code), self._saves or answer in ("s", "save")
+
+    def _code_for(self, order: orders.Order) -> str | None:
+        wants_result = Site(self._program.project, order).wants_result
+        face, seconds = self._face, self._settings.time_limit
         for model in self._cascade.ready(self._budget):
             try:
-                code = orders.answer(
-                    model, self._face, self._masker, call, wants_result, self._settings
-                )
+                code = orders.answer(model, face, self._masker, order, wants_result, seconds)
             except ModelError as error:
                 self._cascade.drop(model, error)
                 continue
-            if not code:
-                self._face.emit(Notice(f"{model.name} gave no code that could run"))
-                continue
-            self._face.say(
-                [f"reknit: {model.name} answers:", *(f"    {line}" for line in code.split("\n"))]
-            )
-            answer = (
-                "y"
-                if self._trusts
-                else None
-                if self._settings.ci
-                else self._face.answer_to(CONFIRM)
-            )
-            if answer in ("y", "yes", "s", "save"):
-                return self._masker.unmask(code), self._saves or answer[0] == "s"
-            self._face.emit(Notice("the code was not run"))
-            return None
+            if code:
+                face.say([f"reknit: {model.name} answers:"])
+                face.say(f"    {line}" for line in code.split("\n"))
+                return code
+            face.emit(Notice(f"{model.name} gave no code that could run"))
         return None
 
-    def _save(self, call: dict[str, Any]) -> None:
-        if MASK.search(self._masker.mask(call["code"])):
+    def _save(self, described: dict[str, Any]) -> None:
+        code = described.pop("code")
+        order = orders.Order(**described)
+        if MASK.search(self._masker.mask(code)):
             raise ReknitError("not saved: the code holds a secret")
-        Site(self._program.project, call).save(self._program.job, self._journal, self._face)
-        self._saved[call["path"], call["line"], call["order"]] = call["code"]
+        Site(self._program.project, order).save(code, self._program.job, self._journal, self._face)
+        self._saved[order.path, order.line, order.text] = code
 
     def _why(self, evidence: dict[str, Any]) -> None:
         with contextlib.closing(Stopped.at(self._program, self._file_names, evidence)) as subject:
@@ -88,9 +88,8 @@ class Services:
             explained = observing.tell(subject, case, self._face)
             if self._settings.model and explained.causes and not explained.advice:
                 seconds = self._settings.time_limit
-                supposing.Adviser(self._cascade, self._face, case, explained, seconds).diagnose(
-                    self._budget
-                )
+                adviser = supposing.Adviser(self._cascade, self._face, case, explained, seconds)
+                adviser.diagnose(self._budget)
 
     def _fix(self, evidence: dict[str, Any]) -> None:
         with contextlib.closing(Stopped.at(self._program, self._file_names, evidence)) as subject:

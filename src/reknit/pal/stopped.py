@@ -11,7 +11,7 @@ from reknit.languages.python.language import Python
 from reknit.pal.saving import rewritten
 from reknit.project import Project
 from reknit.records.events import Notice
-from reknit.records.evidence import Failure, shown
+from reknit.records.evidence import Failure, Runtime, shown
 from reknit.records.job import Ending, ReknitError
 from reknit.records.repair import Patch, Resumption, Trial
 from reknit.seams import Face, Line
@@ -27,21 +27,24 @@ LOOK_AHEAD_SECONDS = 10
 class WithOrders(Workspace):
     """Each order's code is a file, for rules and models. An edit to it goes into its string."""
 
-    def __init__(self, project: Project, orders: Collection[str], hosts: Collection[str]) -> None:
+    def __init__(self, project: Project, orders: Collection[str], runtime: Runtime) -> None:
         super().__init__(project, Python().encoding)
-        self.orders, self._hosts = orders, hosts
+        self.orders, self._runtime = orders, runtime
+        self.hosts = [path for path in runtime.loaded if path not in orders]
 
     def host_of(self, order: str) -> str | None:
         code = self.text(order)
-        editable = filter(self.project.may_edit, self._hosts)
-        return next((path for path in editable if rewritten(self.text(path), code, code)), None)
+        for path in filter(self.project.may_edit, self.hosts):
+            if rewritten(self.text(path), code, code, self._runtime):
+                return path
+        return None
 
     def in_source(self, patch: Patch) -> Patch:
         texts = {path: text for path, text in patch.texts.items() if path not in self.orders}
         for order in patch.texts.keys() - texts.keys():
             if host := self.host_of(order):
-                text = texts.get(host) or self.text(host)
-                texts[host] = rewritten(text, self.text(order), patch.texts[order]) or text
+                text, old = texts.get(host) or self.text(host), self.text(order)
+                texts[host] = rewritten(text, old, patch.texts[order], self._runtime) or text
         return Patch(texts)
 
     def encoded(self, patch: Patch) -> dict[str, bytes]:
@@ -89,11 +92,10 @@ class Stopped(Script):
         program.launcher.environment = running.launcher.environment | {"REKNIT_PAL": ascii(plan)}
         subject = cls(program, findings, Ending(1, evidence["seconds"]))
         assert subject.failure
-        hosts = [path for path in subject.failure.runtime.loaded if path not in evidence["orders"]]
-        for path in hosts:
+        subject.workspace = WithOrders(project, evidence["orders"], subject.failure.runtime)
+        for path in subject.workspace.hosts:
             if os.path.exists(path) and evidence["started"] < os.path.getmtime(path) < time.time():
                 raise ReknitError(f"{shown(path)} has changed since it was loaded; `restart` first")
-        subject.workspace = WithOrders(project, evidence["orders"], hosts)
         subject.language, subject.has_failed = _Python(), evidence["has_failed"]
         return subject
 

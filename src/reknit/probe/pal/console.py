@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from .. import report
 from .desk import CODE_MARK, ORDER_MARK
 
 MARKS = (ORDER_MARK.encode(), CODE_MARK.encode())
@@ -40,15 +41,19 @@ class Console:
         self.is_reading = False
         os.set_inheritable(log, False)
         os.dup2(1, 2)
+        # The prompt has one of its own, as the program may wrap, detach or close the others.
+        self.stdout = self._stream(1, sys.stdout.encoding, "backslashreplace")
+        self.stdout.reconfigure(write_through=True)
         for name, descriptor in (("stdout", 1), ("stderr", 2)):
-            plain, tee = getattr(sys, name), Tee(descriptor, self._copy)
-            tee.name = f"<{name}>"
-            # With no buffer between them there is no lock, which Ctrl-C could find taken.
-            stream = io.TextIOWrapper(tee, plain.encoding, plain.errors, line_buffering=True)
-            vars(stream)["mode"] = "w"
+            plain = getattr(sys, name)
+            stream = self._stream(descriptor, plain.encoding, plain.errors)
+            vars(stream)["mode"], vars(stream.buffer)["name"] = "w", f"<{name}>"
             vars(sys).update({name: stream, f"__{name}__": stream})
-        self.stdout = sys.stdout
         vars(builtins)["input"] = self.input
+
+    def _stream(self, descriptor: int, encoding: str, errors: str) -> io.TextIOWrapper:
+        # With no buffer between them there is no lock, which Ctrl-C could find taken.
+        return io.TextIOWrapper(Tee(descriptor, self._copy), encoding, errors, line_buffering=True)
 
     def _copy(self, data: bytes) -> None:
         if b"AI " in data:
@@ -57,15 +62,15 @@ class Console:
 
     def showed_code(self) -> bool:
         """Whether the output since the last time of asking was that of an order with code."""
-        self.stdout.flush()
+        report.flush()
         marks, self._marks = self._marks, set()
         return len(marks) == len(MARKS)
 
     def input(self, prompt: object = "", /) -> str:
         while True:
             # Between two terminals, the prompt does not pass through `sys.stdout`.
-            if sys.stdout is self.stdout and self.stdout.isatty() and sys.stdin.isatty():
-                self.stdout.flush()
+            if _is_terminal(sys.stdin) and _is_terminal(sys.stdout):
+                report.flush()
                 self._copy(str(prompt).encode(errors="replace"))
             self.is_reading = True
             try:
@@ -78,6 +83,10 @@ class Console:
                 self.is_reading = False
         os.write(self._log, line.encode(errors="replace") + b"\n")
         return line
+
+
+def _is_terminal(stream: Any) -> bool:
+    return hasattr(stream, "isatty") and bool(stream.isatty())
 
 
 def input_starts_with(*commands: bytes) -> bool:

@@ -37,7 +37,7 @@ class Attended(Prompt):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session
+        self.session, self.stdout = session, session.console.stdout
 
     def interaction(self, frame: FrameType | None, trace: Any) -> None:
         self.session.has_stopped = True
@@ -185,15 +185,15 @@ class Session(Desk):
             return None
         self.tell_secrets(callers(caller))
         looking = Looking(*self.prompt.get_stack(caller, None))
-        scope = {**scopes.globals_of(caller), **caller.f_locals}
-        library = sys.modules[f"{__package__}.library"]
+        pal = {**scopes.globals_of(caller), **caller.f_locals}.get("pal")
+        is_ours = pal is sys.modules[f"{__package__}.library"]
         call = {
-            "order": order,
+            "text": order,
             "path": os.path.realpath(caller.f_code.co_filename),
             "line": caller.f_lineno,
             "variables": looking.variables(),
-            "has_pal": scope.get("pal") is library,
-            "is_pal_taken": scope.get("pal", library) is not library,
+            "pal": "library" if is_ours else "unbound" if pal is None else "other",
+            "python": (sys.executable, sys.version_info[:3]),
         }
         self.questions = 0
         code, is_kept = self.request("order", call, looking) or (None, False)
@@ -204,6 +204,7 @@ class Session(Desk):
 
     def request(self, action: str, content: object, looking: Looking | None = None) -> Any:
         actions = {"say": self.say, "ask": self.ask, **(looking.actions if looking else {})}
+        report.flush()
         self.is_asking = True
         try:
             with contextlib.closing(Link.to(self.plan["address"])) as link:
