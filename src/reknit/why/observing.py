@@ -47,16 +47,20 @@ def _explained(subject: Subject, case: Case, face: Face) -> Explained:
         return Explained({}, (), (), advice)
     here = frame.path, frame.line
 
+    readings = [] if advice else [*next(Rules().propose(case))]
+    readings.sort(key=lambda each: (-each.support, here not in dict(_edited(case, [each]))))
+    blamed = [*_edited(case, [each for each in readings[:1] if each.support >= SURE])][:2]
+
     def ran(lines: set[Line]) -> Collection[Line]:
+        """A replay is worth its time only where no rule has settled the matter."""
+        if blamed:
+            return lines & dict(blamed).keys() or lines
         if failure.tests or subject.reproduce(failure, face):
             return lines
         return subject.attempt(UNCHANGED, UNCHANGED, lines, 1).ran or lines
 
     is_python = case.language.name == "python"
     trace = causes.traced(case, ran) if is_python else causes.Trace({}, {}, [])
-    readings = [] if advice else [*next(Rules().propose(case))]
-    readings.sort(key=lambda each: (-each.support, here not in dict(_edited(case, [each]))))
-    blamed = [*_edited(case, [each for each in readings[:1] if each.support >= SURE])][:2]
     bad, way = trace.bad, trace.way
     if failure.tests and failure.error.is_a("AssertionError", "Failed") and not advice:
         blamed += _by_tests(subject, case, face)
