@@ -6,23 +6,19 @@ import gc
 import os
 import sys
 import types
+from collections.abc import Callable, Iterator
 from typing import Any
 
 
 class Program:
     def __init__(self, root: str) -> None:
-        real: dict[str, str] = {}
         self.functions: dict[types.CodeType, list[types.FunctionType]] = {}
         self.codes: dict[tuple[str, int], types.CodeType] = {}
         self.modules: dict[str, dict[str, Any]] = {}
-        for each in gc.get_objects():
-            if type(each) is types.FunctionType:
-                code = each.__code__
-                if code.co_filename not in real:
-                    real[code.co_filename] = os.path.realpath(code.co_filename)
-                if real[code.co_filename].startswith(root) and code.co_name != "<lambda>":
-                    self.functions.setdefault(code, []).append(each)
-                    self.codes[real[code.co_filename], code.co_firstlineno] = code
+        for file, each in functions_in(lambda file: file.startswith(root)):
+            if (code := each.__code__).co_name != "<lambda>":
+                self.functions.setdefault(code, []).append(each)
+                self.codes[file, code.co_firstlineno] = code
         for module in list(sys.modules.values()):
             path = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
             if isinstance(path, str) and (path := os.path.realpath(path)).startswith(root):
@@ -66,14 +62,38 @@ class Program:
                         other[name] = value
 
 
+def functions_in(is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, types.FunctionType]]:
+    """Every function alive whose file is wanted, with that file's real path."""
+    # A server that forks may have frozen its objects, and those are not listed.
+    is_frozen = gc.get_freeze_count()
+    gc.unfreeze()
+    alive = gc.get_objects()
+    if is_frozen:
+        gc.freeze()
+    real: dict[str, str] = {}
+    for each in alive:
+        if type(each) is types.FunctionType:
+            file = each.__code__.co_filename
+            if file not in real:
+                real[file] = os.path.realpath(file)
+            if is_wanted(real[file]):
+                yield real[file], each
+
+
+def nested(code: types.CodeType) -> list[types.CodeType]:
+    """The code and all that is inside it, outermost first."""
+    found = [code]
+    for each in found:
+        found += _inner(each)
+    return found
+
+
 def _inner(code: types.CodeType) -> list[types.CodeType]:
     return [each for each in code.co_consts if isinstance(each, types.CodeType)]
 
 
 def _named(code: types.CodeType, name: str) -> types.CodeType:
-    waiting = _inner(code)
-    for each in waiting:
+    for each in nested(code)[1:]:
         if each.co_name == name and each.co_flags & 1:  # a function, not the body of a class
             return each
-        waiting += _inner(each)
     raise LookupError(name)
