@@ -1,0 +1,1 @@
+"""The library face: steps that heal inside a running program."""

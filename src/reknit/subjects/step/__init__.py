@@ -1,0 +1,1 @@
+"""One failed call in a running program, as a Subject."""

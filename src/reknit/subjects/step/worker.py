@@ -1,0 +1,147 @@
+"""Run copies of failed calls. The sandbox starts this module, and names a file of orders."""
+
+import functools
+import io
+import itertools
+import os
+import pickle
+import random
+import sys
+import tempfile
+import types
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from reknit.probe import effects, views
+from reknit.probe.runners import forks, inputs
+from reknit.subjects.step import gist, instructions, origin, restore, snapshot, swap
+
+MAX_ITEMS = 10_000
+MAX_RESULT = 100_000
+UNWATCHED = (*sys.stdlib_module_names, "reknit", "_reknit_probe")
+
+Task = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
+
+
+def main() -> None:
+    with open(sys.argv[1], "rb") as file:
+        orders = pickle.load(file)
+    try:
+        tasks = restore.load(orders["outline"], orders["data"])
+        spaces = {key: vars(module) for key, module in restore.modules.items()}
+        swap.into(spaces, orders["texts"], exactly=True)
+        tasks = [(each[0], *instructions.into(each[1], each[2], orders["texts"])) for each in tasks]
+    except Exception as error:
+        restore.report(obstacle=f"its state cannot be rebuilt ({type(error).__name__}: {error})")
+    if orders["purpose"] == "trial":
+        # The probe reports an exception. What is printed here shows how the repaired step behaves.
+        for each in (_run(*tasks[0]), *tasks[0][1], *tasks[0][2].values()):
+            print(views.whole(each, MAX_RESULT))
+    elif orders["purpose"] == "vary":
+        restore.report(**_varied(*tasks[0]))
+    else:
+        observe = functools.partial(_observed, spaces=spaces)
+        seen = [
+            forks.collect(functools.partial(observe, each), orders["seconds"]) for each in tasks
+        ]
+        restore.report(seen=seen)
+
+
+def _run(function: Callable[..., Any], args: Any, kwargs: Any) -> object:
+    result = function(*args, **kwargs)
+    if isinstance(result, types.CoroutineType):
+        import asyncio
+
+        return asyncio.run(result)
+    is_generator = isinstance(result, types.GeneratorType)
+    return list(itertools.islice(result, MAX_ITEMS)) if is_generator else result
+
+
+def _varied(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, list[str]]:
+    """The results of the call, and of others like it."""
+
+    @functools.wraps(function)
+    def call(*values: Any) -> object:
+        named = dict(zip(kwargs, values[len(args) :], strict=True))
+        return _run(function, values[: len(args)], named)
+
+    first = inputs.Call(call, [*args, *kwargs.values()], {}, False)
+    calls = [first, *inputs.derived([first])]
+    return {"calls": [each.describe() for each in calls], "results": list(inputs.results(calls))}
+
+
+def _observed(task: Task, spaces: snapshot.Spaces) -> Iterator[dict[str, Any]]:
+    """In a fork, make the call twice. The second shows what differs anyway, and has warm caches."""
+    log, printed = effects.Log({}, []), io.StringIO()
+    libraries: dict[str, dict[str, Any]] = {}
+
+    def profile(frame: types.FrameType, *_: object) -> None:
+        libraries[frame.f_globals.get("__name__", "")] = frame.f_globals
+
+    with snapshot.by_value(spaces), tempfile.TemporaryFile() as raw:
+        os.dup2(raw.fileno(), 1)
+        vars(sys.stdout)["write"] = printed.write
+        _state(task, spaces)  # pickling leaves a note on each class, the first time
+        before = _state(task, spaces)
+        log.written.clear()
+        for is_first in (True, False):
+            sys.setprofile(profile if is_first else None)
+            failure = _failure(task, spaces)
+            sys.setprofile(None)
+            after = _state(task, spaces) | _library_state(libraries, spaces)
+            changed = [name for name, state in after.items() if before.get(name, state) != state]
+            changed += [name for name in after if name not in before and "." not in name]
+            sys.stdout.flush()
+            seen: Any = log.summary(False)
+            log.ignore_this_thread(False)
+            files = [path for path in log.written if not path.endswith(".log")]
+            did = [*(f"changed {name}" for name in changed), *seen["effects"]]
+            did += [f"wrote {path}" for path in files]
+            did += ["wrote to stdout"] * bool(os.fstat(1).st_size)
+            yield {"did": did, "failure": failure, "printed": printed.getvalue()}
+            if did:
+                return
+            before = after
+
+
+def _failure(task: Task, spaces: snapshot.Spaces) -> tuple[str, gist.Locals] | None:
+    try:
+        _run(*task)
+    except Exception as error:
+        sys.setprofile(None)
+        ours = set(map(id, spaces.values()))
+        own = [entry for entry in origin.stack(error) if id(entry.tb_frame.f_globals) in ours]
+        return type(error).__name__, gist.of_stack(own)
+    return None
+
+
+def _state(task: Task, spaces: snapshot.Spaces) -> dict[str, object]:
+    values = {
+        "an argument": task[1:],
+        "a variable that it closes over": task[0],
+        "the state of `random`": random.getstate(),
+        "the environment": (dict(os.environ), os.getcwd()),
+    }
+    state: dict[str, object] = {
+        name: snapshot.digest(each, spaces) for name, each in values.items()
+    }
+    for key, space in spaces.items():
+        for name, value in space.items():
+            if name[:2] != "__" and type(value) not in (restore.Missing, types.ModuleType):
+                label = f"`{name}` in {key.replace('.', '/')}"
+                state[label] = snapshot.digest(value, spaces) or object()
+    return state
+
+
+def _library_state(libraries: snapshot.Spaces, spaces: snapshot.Spaces) -> dict[str, object]:
+    return {
+        f"`{key}.{name}`": gist.of(value, with_fields=True)
+        for key, space in libraries.items()
+        if key not in spaces and key.partition(".")[0] not in UNWATCHED
+        for name, value in space.items()
+        if name[:2] != "__"
+    }
+
+
+if __name__ == "__main__":
+    main()

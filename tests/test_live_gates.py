@@ -1,0 +1,59 @@
+"""What lets a repair into a running program: tests, a confirmation, or a trusted model."""
+
+import sys
+
+import pexpect
+import pytest
+from live import again, prepare, run, shown, verdicts
+
+DRIFT = """
+    @reknit.heal(confirm=True)
+    def step(value):
+        return lib.read_text(value)
+    show(step, 4)
+"""
+
+
+@pytest.mark.parametrize("check, verdict", [("== 8", "verified"), ("== 9", "unfixed")])
+def test_the_projects_tests_are_the_gate(box, check, verdict):
+    step = 'import lib, reknit\n@reknit.heal(tests="python -m unittest")\ndef step(n):\n    return lib.read_text(n)\n'
+    box.write("steps.py", step)
+    test = f"import unittest, steps\nopen('ran', 'w').close()\nclass Test(unittest.TestCase):\n    def test(self):\n        assert steps.step(4) {check}\n"
+    box.write("test_steps.py", test)
+    (result,) = shown(run(box, "import steps\nshow(steps.step, 1)"))
+    assert verdicts(box) == [verdict]
+    assert (result == 2) == (verdict == "verified") == ("read_all" in box.read("steps.py"))
+    assert not (box.root / "ran").exists()
+
+
+def test_confirm_asks_at_the_terminal_and_no_answer_is_no(box):
+    prepare(box, DRIFT)
+    assert "not confirmed" in shown(again(box))[0]
+    options = {"cwd": box.root, "env": box.env, "encoding": "utf-8", "timeout": 120}
+    with pexpect.spawn(sys.executable, ["main.py"], **options) as terminal:
+        terminal.expect(r"\+    return lib.read_all.*Apply this repair\? \[y/N\]")
+        terminal.sendline("y")
+        terminal.expect("\n8\r\n")
+
+
+GUESS = """
+    @reknit.heal{options}
+    def step(sides, scale=None):
+        return area(sides) * 2
+
+    def perimeter(sides):
+        return sum(sides)
+
+    print(perimeter([1]))
+    show(step, [2, 3])
+"""
+
+
+@pytest.mark.parametrize(
+    "options", ["", '(model="ollama/small")', "(confirm=lambda diff: 'def area' in diff)"]
+)
+def test_a_models_patch_is_only_suggested_unless_it_is_let_through(box, model, options):
+    model.says("def area(sides):\n    return sides[0] * sides[1]")
+    _, result = shown(run(box, GUESS.format(options=options)))
+    assert ("def area" in box.read("main.py")) == bool(options)
+    assert result == 12 if options else "suggested: it rests on a model" in result

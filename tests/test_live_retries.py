@@ -1,0 +1,120 @@
+"""Promise 8 in memory: a half-done step is not retried."""
+
+import pytest
+from live import run, shown
+
+# Each is the start of a step's body. All have one fault, so one repair serves them all.
+PROGRAM = """
+import asyncio, io, json, logging, os, random, sqlite3, threading, time
+
+class Account:
+    def __init__(self):
+        self.balance, self.paid = 100, False
+    def pay(self):
+        if not self.paid:
+            self.paid = True
+    @property
+    def ticket(self):
+        return self.balance
+
+COUNT, SEEN, TICKETS = 0, set(), iter(range(99))
+log = logging.getLogger("app")
+logging.basicConfig(filename="app.log", level="INFO")
+open("old.txt", "w").close()
+open("data.json", "w").write("[1, 2]")
+with sqlite3.connect("shop.db") as db:
+    db.execute("create table seen (n primary key)")
+
+def parsed(text):
+    rows = []
+    for each in text.split(","):
+        rows.append({{"n": each}})
+    for row in rows:
+        row["n"] = int(row["n"])
+    return rows
+
+{steps}
+
+def call(number, step):
+    try:
+        results[number] = step({argument})
+    except AttributeError as error:
+        results[number] = error.__notes__[0]
+
+results, gate = {{}}, threading.Barrier({count})
+reknit.on_error(lambda error: gate.wait(100) * 0 or (reknit.RETRY if error.repair() else reknit.RAISE))
+threads = [threading.Thread(target=call, args=each) for each in enumerate(STEPS)]
+[each.start() for each in threads], [each.join() for each in threads]
+for number in sorted(results):
+    show(lambda: results[number])
+"""
+ARGUMENT = "{'items': [3, 1, 2], 'account': Account(), 'text': '1,2'}"
+HALF_DONE = {
+    "given['items'].append(1)": "append",
+    "given['items'].sort()": "sort",
+    "given['account'].balance -= 1": "balance",
+    "given['account'].pay()": "self.paid = True",
+    "total = 0\n    while given['items']: total += given['items'].pop()": "pop",
+    "given.pop('text', None)": "pop",
+    "global COUNT; COUNT = 1": "COUNT",
+    "SEEN.add(1)": "SEEN",
+    "first, = zip(TICKETS, [0])": "used up part of `TICKETS`",
+    "taken = lib.drain(given['items'])": "used something up to make `taken`",
+    "lib.send(1)": "changed `lib.SENT`",
+    "random.random()": "`random`",
+    "lib.tidy('old.txt')": "deleted old.txt",
+    "with open('ledger', 'a') as file: file.write('x')": "wrote ledger",
+    "with sqlite3.connect('shop.db') as db: db.execute('insert or ignore into seen values (1)')": "database",
+    "asyncio.run(asyncio.to_thread(os.system, 'true'))": "shell command",
+    "os.environ.update(A='1')": "environment",
+}
+UNTOUCHED = [
+    "rows = parsed(given['text']); rows.sort(key=len); rows[0]['m'] = given['account'].ticket",
+    "started = time.time(); log.info('at %s', started); names = {'a', 'b', 'c'}",
+    "with open('data.json') as file: data = json.load(file)\n    data.append(sorted(given['items']))",
+]
+
+
+def outcomes(box, starts, argument=ARGUMENT, end="return n"):
+    steps = [
+        f"@reknit.heal\ndef step{number}(given):\n    {start}\n    n = lib.read_text(4)\n    {end}\n"
+        for number, start in enumerate(starts)
+    ]
+    listed = f"STEPS = [{', '.join(f'step{number}' for number in range(len(starts)))}]"
+    source = PROGRAM.format(steps="\n".join([*steps, listed]), argument=argument, count=len(starts))
+    return shown(run(box, source))
+
+
+def test_a_half_done_step_is_repaired_but_not_retried(box):
+    for note, sign in zip(outcomes(box, HALF_DONE), HALF_DONE.values(), strict=True):
+        assert str(note).startswith("reknit: ") and sign in note, (sign, note)
+    assert "read_text" not in box.read("main.py")
+    assert box.read("ledger") == "x"
+
+
+def test_a_step_that_changes_only_its_own_objects_or_would_only_later_is_retried(box):
+    end = "given['account'].pay(); given['items'].append(n); next(TICKETS); return given['items']"
+    assert outcomes(box, UNTOUCHED, end=end) == [[3, 1, 2, 8]] * len(UNTOUCHED)
+
+
+@pytest.mark.parametrize("argument", ["iter([1, 2])", "io.StringIO('a')"])
+def test_an_iterator_may_have_been_used_up(box, argument):
+    (note,) = outcomes(box, ["list(given)"], argument)
+    assert "repaired: not rerun: the failed attempt may have used up part of `given`" in note
+
+
+def test_idempotent_allows_the_retry_and_output_is_not_doubled_without_it(box):
+    source = """
+        @reknit.heal(idempotent=True)
+        def counted(calls):
+            calls.append(1)
+            return lib.read_text(len(calls))
+
+        @reknit.heal
+        def loud(n):
+            print('"starting"')
+            print(lib.write_text(n))
+        show(counted, [])
+        show(loud, 1)
+    """
+    assert shown(run(box, source)) == [4, "starting", 2, None]
