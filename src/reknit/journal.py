@@ -109,7 +109,11 @@ class Journal:
     def conclude(self, number: int, verdict: Verdict, message: str) -> None:
         with self.transaction() as database:
             database.execute("UPDATE repairs SET verdict = ? WHERE id = ?", (verdict, number))
-            database.execute("UPDATE history SET outcome = ? WHERE id = ?", (verdict, number))
+            # A job's outcome is its server's to say: it may have been cancelled.
+            update = (
+                "UPDATE history SET outcome = ? WHERE id = ? AND id NOT IN (SELECT id FROM jobs)"
+            )
+            database.execute(update, (verdict, number))
             update = "UPDATE recordings SET message = ? WHERE repair = ?"
             database.execute(update, (json.dumps(message), number))
 

@@ -1,0 +1,1 @@
+"""`reknit serve`: the web workbench and its API. docs/web.md describes both."""

@@ -1,0 +1,126 @@
+"""One job, in a process of its own. Its orders are in a file, and its events go to stdout.
+
+When stdin closes, the job has been cancelled or the server has gone, and the job stops.
+"""
+
+import contextlib
+import dataclasses
+import json
+import os
+import shutil
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Mapping
+
+from reknit import loop
+from reknit.journal import Entry, Journal
+from reknit.records.events import Finished, Working
+from reknit.records.job import ReknitError
+from reknit.seams import Subject
+from reknit.seams.sandbox import SandboxError
+from reknit.secrets import Masker
+from reknit.server.events import Changed
+from reknit.server.plan import Plan, plan
+from reknit.server.relay import Relay
+from reknit.server.schemas import NewJob
+from reknit.server.site import Site
+from reknit.subjects import sealed
+from reknit.subjects.real_run import Program
+from reknit.subjects.script import Script
+from reknit.subjects.suite import command
+from reknit.subjects.suite.subject import QUICK_SECONDS, Suite
+
+GRACE_SECONDS = 3
+
+
+class JobJournal(Journal):
+    """Saves the first repair under the job's own number."""
+
+    def __init__(self, number: int, is_trusted: bool) -> None:
+        super().__init__()
+        self._number, self._is_trusted = number, is_trusted
+
+    def add(
+        self,
+        entry: Entry,
+        contents: Mapping[str, tuple[bytes, bytes]],
+        recording: tuple[object, bytes],
+    ) -> int:
+        entry = entry if entry.beside else dataclasses.replace(entry, id=self._number)
+        # With a recording, `reknit fix --last` could rerun the code outside the sandbox.
+        return super().add(entry, contents, recording if self._is_trusted else (None, b""))
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    server = os.dup(0)
+    with open(int(sys.argv[1])) as orders, open(os.devnull) as nothing:
+        number, site, request = json.load(orders)
+        os.dup2(nothing.fileno(), 0)
+    face = Relay(os.fdopen(os.dup(1), "w"))
+    try:
+        threading.Thread(target=_stop_at_end, args=(server,), daemon=True).start()
+        _work(number, NewJob.model_validate_json(request), Site(*site), face)
+    except KeyboardInterrupt:
+        face.send(Changed("cancelled"))
+    except (ReknitError, SandboxError, OSError) as error:
+        face.send(Changed("failed", Masker().mask(str(error))))
+    except Exception:
+        traceback.print_exc()
+        face.send(Changed("failed", "Reknit itself failed; the output has the traceback"))
+
+
+def _stop_at_end(server: int) -> None:
+    os.read(server, 1)
+    os.killpg(0, signal.SIGINT)
+    time.sleep(GRACE_SECONDS)
+    os.killpg(0, signal.SIGKILL)
+
+
+def _work(number: int, request: NewJob, site: Site, face: Relay) -> None:
+    planned = plan(request, site, number)
+    what = "the tests" if planned.job.kind == "test" else planned.job.target
+    face.emit(Working(f"running {what}" + " in the sandbox" * (not planned.is_trusted)))
+    with contextlib.closing(_first_run(planned, request.stdin.encode())) as subject:
+        if not subject.failure:
+            return face.emit(Finished("healthy", 0))
+        face.workspace = subject.workspace
+        with contextlib.closing(JobJournal(number, planned.is_trusted)) as journal:
+            loop.heal(subject, subject.failure, face, journal)
+    return None
+
+
+def _first_run(planned: Plan, stdin: bytes) -> Subject:
+    job, project, is_trusted, contents = planned
+    if not is_trusted:
+        project = sealed.sealed(job, project)
+        assert project.seal
+        tools = os.path.dirname(project.seal.python)
+        os.environ["PATH"] = os.pathsep.join([tools, *os.get_exec_path()])
+    if contents:
+        _lay_out(project.root, contents)
+    if job.kind != "test":
+        program = (Program if is_trusted else sealed.SealedProgram)(job, project, recorded=stdin)
+        return Script.after(program, program.run())
+    outcome = command.run(job) if is_trusted else sealed.run_tests(job, project)
+    suite = Suite.after(job, project, outcome)
+    suite.screens = not contents and outcome.ending.seconds > QUICK_SECONDS
+    return suite
+
+
+def _lay_out(folder: str, contents: Mapping[str, bytes]) -> None:
+    shutil.rmtree(folder, ignore_errors=True)  # from a journal that was since deleted
+    for path, content in contents.items():
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "xb") as file:
+            file.write(content)
+    os.chdir(folder)
+    # The search asks git for recent changes, and git would obey files that pose as a repository.
+    os.environ["GIT_DIR"] = os.devnull
+
+
+if __name__ == "__main__":
+    main()
