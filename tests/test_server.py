@@ -27,7 +27,9 @@ def test_a_submitted_script_is_repaired_and_its_stream_resumes(box, workbench):
     assert list(server.stream(job["id"], after=3)) == events[3:]
     assert not list(server.stream(job["id"], after=len(events)))
 
+    assert b'"stdin":"4' in box.journal.read_bytes()
     box.reknit("forget")
+    assert b'"stdin":"4' not in box.journal.read_bytes()
     assert not list(server.stream(job["id"]))
     assert server.job(job["id"])["repairs"] == job["repairs"]
 

@@ -29,6 +29,7 @@ STEPS = (
         id INTEGER PRIMARY KEY, created REAL NOT NULL, project BLOB NOT NULL, status TEXT NOT NULL,
         server INTEGER NOT NULL, details TEXT NOT NULL, request TEXT NOT NULL);
     CREATE INDEX jobs_by_status ON jobs (status, server);
+    CREATE INDEX requests_by_age ON jobs (created) WHERE request != '';
     CREATE TABLE events (
         job INTEGER NOT NULL, number INTEGER NOT NULL, created REAL NOT NULL, event TEXT NOT NULL,
         PRIMARY KEY (job, number));

@@ -18,6 +18,10 @@ from reknit.records.repair import Change, Verdict
 
 KEEP_SECONDS = 7 * 24 * 3600
 KEEP_BYTES = 200 << 20
+# A request may hold a script's input, so it goes when a recording would, once its job has ended.
+ERASE_REQUESTS = (
+    "UPDATE jobs SET request = '' WHERE request != '' AND status NOT IN ('queued', 'running')"
+)
 
 State = Literal["none", "saved", "applied", "undone"]
 
@@ -178,6 +182,7 @@ class Journal:
     def forget(self, number: int | None) -> int:
         with self.transaction() as database:
             database.execute("DELETE FROM events WHERE ?1 IS NULL OR job = ?1", (number,))
+            database.execute(f"{ERASE_REQUESTS} AND (?1 IS NULL OR id = ?1)", (number,))
             delete = "DELETE FROM recordings WHERE ?1 IS NULL OR repair = ?1"
             return database.execute(delete, (number,)).rowcount
 
@@ -264,6 +269,7 @@ class Journal:
     def _expire(self) -> None:
         database, oldest = self._database, time.time() - KEEP_SECONDS
         database.execute("DELETE FROM events WHERE created < ?", (oldest,))
+        database.execute(f"{ERASE_REQUESTS} AND created < ?", (oldest,))
         database.execute("DELETE FROM recordings WHERE created < ?", (oldest,))
         if database.execute("SELECT total(size) FROM recordings").fetchone()[0] > KEEP_BYTES:
             database.execute(

@@ -168,7 +168,7 @@ def read_request(job: Found, services: Uses) -> NewJob:
     """What the job was created with, to run it again."""
     if request := services.store.request(job.id):
         return NewJob.model_validate_json(request)
-    raise HTTPException(404, f"repair {job.id} was not started here")
+    raise HTTPException(404, f"the request for repair {job.id} is not on record")
 
 
 @router.post("/jobs/{id}/cancel", responses=_problems(404, 422))

@@ -4,10 +4,12 @@ import json
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 
 from reknit.records.job import ReknitError, UsageError
 from reknit.server import api
@@ -30,7 +32,7 @@ def application(token: str) -> FastAPI:
             "auto_configure": False
         },  # the variable that turns it on is meant for the user's app
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={ReknitError: _refused, RequestValidationError: _invalid},
+        exception_handlers={ReknitError: _refused, RequestValidationError: _invalid, 404: _missing},
     )
     app.add_middleware(Guard, token=token)
     app.include_router(api.router)
@@ -40,9 +42,15 @@ def application(token: str) -> FastAPI:
     return app
 
 
-def _page(request: Request) -> HTMLResponse:
+def _page(request: Request, status: int = 200) -> HTMLResponse:
     html = (PAGE / "index.html").read_text("utf-8")
-    return HTMLResponse(html.replace("STYLE_NONCE", request.scope["nonce"]))
+    return HTMLResponse(html.replace("STYLE_NONCE", request.scope["nonce"]), status)
+
+
+async def _missing(request: Request, error: HTTPException) -> Response:
+    if request.scope["path"].startswith(("/api", "/assets")):
+        return await http_exception_handler(request, error)
+    return _page(request, 404)
 
 
 async def _refused(_: Request, error: ReknitError) -> JSONResponse:

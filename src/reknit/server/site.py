@@ -20,7 +20,7 @@ SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".sh", ".rb", ".go")
 MAX_SCRIPTS = 500
 # A file in the project, what it must hold, and the command that it suggests.
 SIGNS = (
-    ("manage.py", rb"django", "{python} manage.py test"),
+    ("manage.py", rb"django", "python manage.py test"),
     ("package.json", rb'"test"\s*:', "npm test"),
     ("go.mod", rb"module", "go test ./..."),
     ("Rakefile", rb"[Tt]est", "rake test"),
@@ -48,17 +48,19 @@ class Site(NamedTuple):
 
     def tests(self) -> list[str]:
         """The commands that run for real, as they would on the command line."""
+        has_tests = any(path.endswith(".py") and is_test(path) for path in self._sources())
+        commands = ["python -m pytest -q", "python -m unittest"] * has_tests
+        for name, sign, command in SIGNS:
+            if re.search(sign, files.read(os.path.join(self.cwd, name)) or b""):
+                commands.append(command)
+        commands = [re.sub("^python", lambda _: self._python(), each) for each in commands]
+        return list(dict.fromkeys([self.test, *commands] if self.test else commands))
+
+    def _python(self) -> str:
         job = Job("", (), "test", self.cwd, self.settings())
         path = launcher.interpreter(job, Project(self.root))
         name = os.path.basename(path)
-        python = shlex.quote(name if shutil.which(name) == path else shown(path))
-        commands = [self.test] if self.test else []
-        if any(each.endswith(".py") and is_test(each) for each in self._sources()):
-            commands += [f"{python} -m pytest -q", f"{python} -m unittest"]
-        for name, sign, command in SIGNS:
-            if re.search(sign, files.read(os.path.join(self.cwd, name)) or b""):
-                commands.append(command.format(python=python))
-        return list(dict.fromkeys(commands))
+        return shlex.quote(name if shutil.which(name) == path else shown(path))
 
     def _sources(self) -> Iterator[str]:
         entries = surroundings.nearest_files([self.cwd])

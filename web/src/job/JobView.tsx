@@ -60,7 +60,7 @@ function Loaded({ job }: { job: Job }) {
             <When seconds={job.created} />
           </p>
         </div>
-        {job.origin !== "elsewhere" && (
+        {(isOpen(job) || events.length > 0) && (
           <button
             aria-disabled={isOpen(job) && isCancelling}
             onClick={() => (isOpen(job) ? cancel : again).mutate()}
