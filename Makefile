@@ -18,12 +18,15 @@ demo: $(BIN)/reknit
 test: $(BIN)/reknit
 	scripts/install-sandbox
 	scripts/install-test-tools 135M
+	scripts/install-runtimes
 	$(BIN)/pytest -n auto -q
 
 test-full: test
 	scripts/install-test-tools 1.7B
 	$(BIN)/python -m pip install --quiet --editable '.[litellm]'
 	$(BIN)/pytest -q -m full
+	scripts/install-runtimes newest
+	REKNIT_TEST_NEWEST=1 $(BIN)/pytest -n auto -q tests/languages
 
 lint: $(BIN)/reknit
 	$(BIN)/ruff check .

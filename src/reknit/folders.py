@@ -15,6 +15,11 @@ def state() -> str:
     return _base("XDG_STATE_HOME", ".local/state")
 
 
+def build_cache(is_sealed: bool) -> str:
+    """What trials build lasts here. Code that is not trusted has a cache apart."""
+    return os.path.join(_base("XDG_CACHE_HOME", ".cache"), "sealed" if is_sealed else "trials")
+
+
 def unfinished_write() -> str:
     """A file that exists while a set of source files is half written."""
     return os.path.join(state(), "writing")

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from reknit.folders import home, inside
 
-ROOT_MARKERS = (".git", ".hg", ".jj", "pyproject.toml", "setup.py", "setup.cfg", "reknit.toml")
+ROOT_MARKERS = (
+    *(".git", ".hg", ".jj", "reknit.toml", "pyproject.toml", "setup.py", "setup.cfg"),
+    *("package.json", "Gemfile", "go.mod"),
+)
 FOREIGN_FOLDERS = frozenset(
     ("site-packages", "dist-packages", "node_modules", "__pypackages__", "vendor", "_vendor")
 ) | {"vendored", "third_party", "third-party", "thirdparty", "3rdparty", "extern", "external"}
@@ -21,10 +24,17 @@ PROTECTED_FOLDERS = frozenset(
         "snapshots",
         "migrations",
         "alembic",
+        "migrate",
+        "__mocks__",
+        "__snapshots__",
     )
 )
 ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
-TEST_FILE = r"(test_.*|.*_tests?|tests|conftest)\.\w+"
+TEST_FILE = (
+    r"(test_.*|.*_tests?|tests|conftest)\.\w+"
+    r"|(test|test-.*|.*[.-](test|spec)|.*\.(config|d)|(jest|vitest)\..*|setupTests)\.[cm]?[jt]sx?"
+    r"|(.*_spec|(spec|rails)_helper)\.rb|Rakefile|.*\.bats"
+)
 
 
 class Seal(NamedTuple):

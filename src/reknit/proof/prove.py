@@ -105,7 +105,7 @@ def _not_run(case: Case, patch: Patch, ran: frozenset[Line]) -> str:
     idle = [
         f"{shown(path)}:{line}"
         for path, line in sorted(edited - ran)
-        if case.language.is_executable(case, patch.texts[path], line)
+        if case.language.is_executable(case, path, patch.texts[path], line)
     ]
     return f"; no trial ran {', '.join(idle)}" if idle else ""
 
@@ -125,7 +125,9 @@ def _objection(case: Case, patch: Patch) -> str | None:
         except UnicodeEncodeError:
             return "it has a character that the file's encoding lacks"
         # Where the file did not parse before, the trial tells whether an error is a later one.
-        if case.failure.kind != "syntax" and (error := case.language.syntax_error(case, text)):
+        if case.failure.kind != "syntax" and (
+            error := case.language.syntax_error(case, path, text)
+        ):
             return f"it does not parse: {error}"
     how = case.language.masking(case, patch)
     return how and f"it hides the failure: {how}"
@@ -175,9 +177,11 @@ def _same_fault(
         old.error.message,
     ):
         return "the error stays"
-    if old.kind == "syntax" and old.frame:
+    # A compiler's errors, other than of syntax, do not come in the order of their lines.
+    if old.kind == "syntax" and old.frame and old.error.type != "CompileError":
         later = place[0] != old.frame.path or place[1] > max(line for _, line in edited)
-        return "it still does not parse" if new.kind == "syntax" and not later else None
+        is_unparsed = new.kind == "syntax" and new.error.type != "CompileError"
+        return "it still does not parse" if is_unparsed and not later else None
     if place in failing | edited and patch.support < BEYOND_BLAME:
         return "it fails there in a new way"
     return None

@@ -93,6 +93,7 @@ class Runtime:
     search_path: tuple[str, ...] = ()
     homes: tuple[str, ...] = ()  # the folders that the interpreter is installed in
     environment: tuple[tuple[str, str], ...] = ()  # what the program added to its own
+    cache: str | None = None  # a folder of Reknit's own that trials keep warm
     loaded: tuple[str, ...] = ()  # source files that ran, other than libraries'
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from reknit.records.evidence import Failure
 
 Verdict = Literal["healthy", "verified", "repaired", "suggested", "left", "unfixed"]
 
+MAX_UNITS = 4
 NOT_RERUN = 3
 SURE = 0.5  # the least support on which a patch is applied
 
@@ -55,6 +56,15 @@ class Edit:
     start: int
     end: int
     text: str
+
+
+def applied(text: str, edits: Iterable[Edit]) -> str:
+    """Of two edits at one offset, the first ends up first."""
+    pieces, at = [], 0
+    for edit in sorted(dict.fromkeys(edits), key=lambda each: (each.start, each.end)):
+        pieces += [text[at : edit.start], edit.text]
+        at = edit.end
+    return "".join([*pieces, text[at:]])
 
 
 @dataclass(frozen=True)
@@ -166,3 +176,12 @@ class Unit:
     missing: str | None = None
     context: str = ""  # other code that any model needs to see
     suspects: tuple[int, ...] = ()  # its lines that are likeliest to be at fault
+
+
+def merged_units(units: Iterable[Unit]) -> list[Unit]:
+    """The first few that differ, each with all its suspects."""
+    suspects: dict[Unit, tuple[int, ...]] = {}
+    for unit in units:
+        place = replace(unit, suspects=())
+        suspects[place] = tuple(dict.fromkeys((*suspects.get(place, ()), *unit.suspects)))
+    return [replace(unit, suspects=lines) for unit, lines in suspects.items()][:MAX_UNITS]

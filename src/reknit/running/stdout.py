@@ -13,6 +13,7 @@ from reknit.records.job import Digest
 from reknit.running.pump import CHUNK, Pump, unread, widen
 
 KEPT_OUTPUT = 4 << 20  # of a trial's, and of a stream that has stderr mixed in
+KEPT_ERRORS = 32_000
 
 
 def extended(digest: Digest, data: bytes) -> Digest:
@@ -25,11 +26,13 @@ def would_differ(sent: Digest, trial_output: bytes) -> bool:
 
 
 class Output:
-    def __init__(self) -> None:
-        self.kind = _kind()
+    def __init__(self, reads_errors: bool = False) -> None:
+        self.kind = _kind(1)
         # With `2>&1` both must stay one stream, or their lines would change order.
         self.mixed = self.kind != "direct" and _same_file(1, 2)
         self.diverged = False
+        self.errors = b""  # the end of stderr, unless that is a terminal
+        self._relays_errors = reads_errors and not self.mixed and _kind(2) != "direct"
         self._sent: Digest | None = Digest()
         self._start = _position() if self.kind == "file" else 0
         self._mixture = bytearray()
@@ -37,11 +40,12 @@ class Output:
     @contextlib.contextmanager
     def for_first_run(self) -> Iterator[tuple[int | None, int | None]]:
         """The descriptors for stdout and stderr; None is Reknit's own."""
-        if self.kind != "stream":
-            yield None, None
-            return
-        with _relayed(self._send) as pipe:
-            yield pipe, pipe if self.mixed else None
+        with contextlib.ExitStack() as stack:
+            pipe = stack.enter_context(_relayed(self._send, 1)) if self.kind == "stream" else None
+            if self._relays_errors:
+                yield pipe, stack.enter_context(_relayed(self._send_errors, 2))
+            else:
+                yield pipe, pipe if self.mixed else None
 
     def complete(self) -> None:
         """After a failure, and before Reknit prints, read back what went to a file."""
@@ -80,27 +84,33 @@ class Output:
             seen = extended(seen, data[:missing])
             if seen.size == sent.size and seen != sent:
                 raise BrokenPipeError
-            _write(data[missing:])
+            _write(1, data[missing:])
 
         if not sent.size:
             yield None, None
             return
-        with _relayed(skip) as pipe:
+        with _relayed(skip, 1) as pipe:
             yield pipe, None
         self.diverged = seen != sent
 
     def _send(self, data: bytes) -> None:
-        _write(data)
+        _write(1, data)
         self._count(data)
+
+    def _send_errors(self, data: bytes) -> None:
+        _write(2, data)
+        self.errors = (self.errors + data[-KEPT_ERRORS:])[-KEPT_ERRORS:]
 
     def _count(self, data: bytes) -> None:
         self._sent = self._sent and extended(self._sent, data)
+        if self.mixed:
+            self.errors = (self.errors + data[-KEPT_ERRORS:])[-KEPT_ERRORS:]
         if self.mixed and len(self._mixture) < KEPT_OUTPUT:
             self._mixture += data
 
 
 @contextlib.contextmanager
-def _relayed(send: Callable[[bytes], None]) -> Iterator[int]:
+def _relayed(send: Callable[[bytes], None], target: int) -> Iterator[int]:
     reader, writer = os.pipe()
     widen(writer)
     pump = Pump()
@@ -125,22 +135,24 @@ def _relayed(send: Callable[[bytes], None]) -> Iterator[int]:
         if not closed:
             # A background process of the program's may still be writing, and must not be cut off.
             if unread(reader) or not select.select([reader], [], [], 0)[0]:
-                subprocess.Popen(["/bin/cat"], stdin=reader, stderr=subprocess.DEVNULL)
+                subprocess.Popen(
+                    ["/bin/cat"], stdin=reader, stdout=target, stderr=subprocess.DEVNULL
+                )
             os.close(reader)
 
 
-def _write(data: bytes) -> None:
+def _write(descriptor: int, data: bytes) -> None:
     view = memoryview(data)
     while view:
         try:
-            view = view[os.write(1, view) :]
+            view = view[os.write(descriptor, view) :]
         except BlockingIOError:
-            select.select([], [1], [])
+            select.select([], [descriptor], [])
 
 
-def _kind() -> str:
+def _kind(descriptor: int) -> str:
     try:
-        mode = stat.S_IFMT(os.fstat(1).st_mode)
+        mode = stat.S_IFMT(os.fstat(descriptor).st_mode)
     except OSError:
         return "direct"
     return {stat.S_IFREG: "file", stat.S_IFIFO: "stream", stat.S_IFSOCK: "stream"}.get(

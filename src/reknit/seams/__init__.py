@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from reknit.records.events import Event
 from reknit.records.evidence import Failure
-from reknit.records.job import Job
+from reknit.records.job import Ending, Job
 from reknit.records.repair import (
     Comparison,
     Edit,
@@ -112,6 +112,18 @@ class CheckError(Exception):
     """A static check could not be made."""
 
 
+class Witness(Protocol):
+    """Reads what the runs of a script show."""
+
+    is_terse: bool  # whether the real run tells less than a replay
+
+    def files(self, patch: Patch, watch: Collection[Line]) -> dict[str, bytes]:
+        """What the next trial needs in place, to run the patch and to see the lines."""
+
+    def findings(self, report: bytes, errors: str, ending: Ending, patch: Patch) -> dict[str, Any]:
+        """From the probe's report and the end of stderr, in the form that `report.py` reads."""
+
+
 class Language(Protocol):
     """How source is read, judged and mended. Launching is apart: a healthy run needs no more."""
 
@@ -120,12 +132,14 @@ class Language(Protocol):
 
     def encoding(self, source: bytes) -> str: ...
 
+    def witness(self, workspace: Workspace) -> Witness: ...
+
     def triage(self, case: Case) -> str | None:
         """The user's next step, if the failure is no fault of the code."""
 
-    def syntax_error(self, case: Case, text: str) -> str | None: ...
+    def syntax_error(self, case: Case, path: str, text: str) -> str | None: ...
 
-    def is_executable(self, case: Case, text: str, line: int) -> bool:
+    def is_executable(self, case: Case, path: str, text: str, line: int) -> bool:
         """Whether a trial would report the line as run, if it ran."""
 
     def has_output(self, case: Case) -> bool:

@@ -5,7 +5,7 @@ import os
 import time
 from typing import NamedTuple
 
-from reknit.languages.python import launcher
+from reknit import languages
 from reknit.project import Project
 from reknit.records.job import Digest, Ending, Job
 from reknit.running import process
@@ -32,9 +32,9 @@ class Program:
         self.job = job
         self.project = project
         seed = int.from_bytes(os.urandom(32)) if seed is None else seed
-        self.launcher = launcher.Launcher(job, launcher.interpreter(job, project), seed)
+        self.launcher = languages.launcher(job, project, seed)
         self.stdin = Input(recorded)
-        self.stdout = Output()
+        self.stdout = Output(self.launcher.reads_errors)
 
     def run(self, skipping: Digest | None = None) -> Outcome:
         """A rerun names the output that it is to skip."""

@@ -1,6 +1,8 @@
 """A script that failed, as a Subject."""
 
+import contextlib
 import errno
+import functools
 import hashlib
 import os
 import shlex
@@ -8,8 +10,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
+from reknit.languages import loading
 from reknit.languages.python import report
-from reknit.languages.python.language import Python
 from reknit.project import Project, is_shared
 from reknit.records.events import Rerunning, Working
 from reknit.records.evidence import Error, Failure, Footprint
@@ -17,7 +19,7 @@ from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Patch, Resumption, Trial
 from reknit.running.stdin import MAX_RECORDED, Input
 from reknit.running.stdout import would_differ
-from reknit.seams import Face, Line
+from reknit.seams import Face, Line, Witness
 from reknit.seams.debugger import Hookup
 from reknit.seams.sandbox import Enclosure, SandboxError, Session
 from reknit.secrets import Masker
@@ -25,6 +27,7 @@ from reknit.subjects import surroundings, variants
 from reknit.subjects.real_run import Outcome, Program
 from reknit.workspace import UNCHANGED, Workspace
 
+COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
 NETWORK_ERRORS = ("ConnectionError", "gaierror", "URLError")
 BLOCKED = {str(number) for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.ENETUNREACH)}
 
@@ -32,12 +35,10 @@ BLOCKED = {str(number) for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, err
 class Script:
     def __init__(self, program: Program, findings: report.Findings, ending: Ending) -> None:
         self.job = program.job
-        self.language = Python()
+        self.language = loading.load(program.launcher.language, program.job, program.project)
         self.workspace = Workspace(program.project, self.language.encoding)
         self._program = program
-        self._findings = findings
         self._ending = ending
-        self._footprint = report.footprint(findings)
         self._session: Session | None = None
         self._also_needed: list[str] = []
         self._replay = Trial(None, "")
@@ -45,20 +46,54 @@ class Script:
         self._lacks_input = False
         self._is_steady: bool | None = None
         self._varied: dict[object, str | None] = {}
-        self.failure = self._failure(findings, ending, self._footprint)
+        self._last_findings: report.Findings = {}
+        self._believe(findings)
+
+    def _believe(self, findings: report.Findings) -> None:
+        self._findings, self._footprint = findings, report.footprint(findings)
+        self.failure = self._failure(findings, self._ending, self._footprint)
+
+    @functools.cached_property
+    def _witness(self) -> Witness:
+        return self.language.witness(self.workspace)
+
+    def _findings_of(self, outcome: Outcome) -> report.Findings:
+        errors = self._program.stdout.errors.decode(errors="replace")
+        return self._witness.findings(outcome.report, errors, outcome.ending, UNCHANGED)
+
+    def _look_closer(self) -> None:
+        """Take from a replay what was too dear to collect in the real run."""
+        real, ending = self.failure, self._ending
+        if (
+            not real
+            or real.kind == "signal"
+            or not real.runtime.executable
+            or ending.seconds > surroundings.LONG_REPLAY_SECONDS
+        ):
+            return
+        with contextlib.suppress(SandboxError):
+            trial, _ = self._trial(UNCHANGED, (), COLD_SECONDS)
+            again = trial.failure
+            if again and again.status == real.status and not trial.obstacle:
+                if real.kind == "exit" or _same(real, again) or _is_explained(real, again):
+                    self._believe(self._last_findings)
 
     @classmethod
     def after(cls, program: Program, outcome: Outcome) -> "Script":
-        findings = report.parse(outcome.report)
+        program.stdout.complete()
+        script = cls(program, {"ran": []}, outcome.ending)
+        findings = script._findings_of(outcome)
         seen = findings.get("footprint", {})
         program.stdin.complete(seen.pop("typed", b""))
-        program.stdout.complete()
-        if seen:
+        if seen and not script._witness.is_terse:
             folders = (program.project.root, program.job.cwd)
             findings["changed"] = surroundings.changed_files(
                 folders, outcome.started, seen["written"]
             )
-        return cls(program, findings, outcome.ending)
+        script._believe(findings)
+        if script._witness.is_terse:
+            script._look_closer()
+        return script
 
     @classmethod
     def recorded(cls, description: Any, stdin: bytes, root: str, settings: Settings) -> "Script":
@@ -66,7 +101,7 @@ class Script:
         surroundings.require_unchanged(description["sources"])
         target, arguments, kind, cwd = description["job"]
         settings = settings._replace(
-            python=settings.python or description["python"],
+            python=settings.python or description["python"] or None,
             editable=(*settings.editable, *description["editable"]),
             timeout=settings.timeout or description["timeout"],
         )
@@ -175,7 +210,7 @@ class Script:
         outcome = self._program.run(skipping=sent)
         if outcome.ending.signalled:
             return Resumption("held", "the rerun was interrupted")
-        findings = report.parse(outcome.report)
+        findings = self._witness.findings(outcome.report, "", outcome.ending, UNCHANGED)
         failure = self._failure(findings, outcome.ending, report.footprint(findings))
         if failure and not failure.error.is_a("BrokenPipeError"):
             return Resumption("failed", failure.summary)
@@ -210,7 +245,8 @@ class Script:
     def _enclosure(self) -> Enclosure:
         assert self.failure
         launcher = self._program.launcher
-        launcher.executable = self.failure.runtime.executable or launcher.executable
+        if not self._witness.is_terse or not self._program.project.seal:  # a seal names a Python
+            launcher.executable = self.failure.runtime.executable or launcher.executable
         return surroundings.enclosure(
             self.job,
             self._program.project,
@@ -229,12 +265,13 @@ class Script:
     ) -> tuple[Trial, Footprint]:
         session = self._open()
         limit = self.job.settings.timeout or max(seconds, 3 * self._ending.seconds)
-        files = {**self.workspace.encoded(patch), **(variant.files if variant else {})}
+        files = {**self._witness.files(patch, watch), **(variant.files if variant else {})}
         stdin = Input(variant.stdin) if variant else self._program.stdin
         prepared = self._program.launcher.prepared(None, watch, self._findings.get("changed", ()))
         with prepared as run, stdin.for_trial() as descriptor:
             result = session.run(run.command, files, descriptor, [run.descriptor], limit)
-            findings = report.parse(run.report())
+            findings = self._witness.findings(run.report(), result.errors, result.ending, patch)
+        self._last_findings = findings
         footprint = report.footprint(findings)
         failure = self._failure(findings, result.ending, footprint)
         if failure and self._widened(failure.error):
@@ -297,6 +334,12 @@ def _same(one: Failure, other: Failure) -> bool:
     # A hang is seldom stopped at the very same line twice.
     same_place = places[0] == places[1] or one.kind == "timeout"
     return (one.kind, one.error.type) == (other.kind, other.error.type) and same_place
+
+
+def _is_explained(real: Failure, again: Failure) -> bool:
+    """At its exit, Bash knows only the command. A replay has its line, and what was said of it."""
+    command = real.error.details.get("command")
+    return real.error.type == "CommandFailed" and command == again.error.details.get("command")
 
 
 def _state(failure: Failure | None) -> object:

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import itertools
 import os
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -10,7 +9,8 @@ from dataclasses import replace
 
 from reknit import files, sandbox
 from reknit.folders import home, inside
-from reknit.languages.python.launcher import PROBE
+from reknit.languages import SUFFIXES
+from reknit.languages.launching import PROBE
 from reknit.project import FOREIGN_FOLDERS, Project, is_shared
 from reknit.records.evidence import Error, Failure, Footprint, Runtime, shown
 from reknit.records.job import Job, ReknitError
@@ -59,11 +59,13 @@ def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) 
     return list(dict.fromkeys(changed))[:MAX_MOUNTS]
 
 
-def sources_in(folder: str) -> list[str]:
-    entries = () if is_shared(folder) else nearest_files([folder])
-    return list(
-        itertools.islice((each.path for each in entries if each.name.endswith(".py")), MAX_INPUTS)
-    )
+def sources_in(folder: str) -> dict[str, list[str]]:
+    """By language, nearest first."""
+    found: dict[str, list[str]] = {}
+    for entry in () if is_shared(folder) else nearest_files([folder]):
+        if name := SUFFIXES.get(os.path.splitext(entry.name)[1]):
+            found.setdefault(name, []).append(entry.path)
+    return found
 
 
 def nearest_files(folders: Iterable[str]) -> Iterator[os.DirEntry[str]]:
@@ -120,6 +122,7 @@ def enclosure(
         readable=narrow(readable),
         writable=narrow(writable),
         empty=tuple(dict.fromkeys(filter(os.path.isdir, folders))),
+        shared=runtime.cache,
     )
 
 

@@ -11,9 +11,11 @@ from reknit.case import Case
 from reknit.languages.python import hints, latent, masking, merge, parser, static, triage, units
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import tree_of
+from reknit.languages.python.witness import Witness
 from reknit.proposers.rules import python as rules
 from reknit.records.repair import Reading
 from reknit.seams import Mutator
+from reknit.workspace import Workspace
 
 
 class Python:
@@ -27,6 +29,9 @@ class Python:
     latent = staticmethod(latent.failures)
     merge = staticmethod(merge.merged)
 
+    def witness(self, workspace: Workspace) -> Witness:
+        return Witness(workspace)
+
     def mutator(self, case: Case) -> Mutator:
         from reknit.proposers.search import python  # only tests call for a search
 
@@ -35,11 +40,11 @@ class Python:
     def encoding(self, source: bytes) -> str:
         return tokenize.detect_encoding(io.BytesIO(source).readline)[0]
 
-    def syntax_error(self, case: Case, text: str) -> str | None:
+    def syntax_error(self, case: Case, path: str, text: str) -> str | None:
         error = parser.problem(text, case.failure.runtime)
         return f"{error.msg} on line {error.lineno}" if error else None
 
-    def is_executable(self, case: Case, text: str, line: int) -> bool:
+    def is_executable(self, case: Case, path: str, text: str, line: int) -> bool:
         statement = tree_of("", text, case.failure.runtime).statement_at(line)
         is_declaration = isinstance(statement, ast.Global | ast.Nonlocal)
         return bool(statement and statement.lineno == line and not is_declaration)

@@ -1,24 +1,22 @@
 """Find the user's Python, and start a run under the probe."""
 
 import contextlib
-import fcntl
 import os
 from collections.abc import Collection, Iterator
 
-from reknit import probe
+from reknit.languages import launching
+from reknit.languages.launching import PROBE, Run, first_program, on_path
 from reknit.project import Project
 from reknit.records.job import Job, Origin, UsageError
 from reknit.running.process import ALARM
 
-PROBE = os.path.dirname(probe.__file__)
-MAX_REPORT = 16 << 20
-REPORT_DESCRIPTOR = 64  # or above, so that the program's own files get their usual numbers
+__all__ = ["PROBE", "Launcher", "describe", "interpreter"]
 
 
 def interpreter(job: Job, project: Project) -> str:
     """`--python`, else the active or the project's environment, else the one on PATH."""
     if named := job.settings.python:
-        found = _first([f"{named}/bin/python", named] if os.sep in named else _on_path(named))
+        found = first_program([f"{named}/bin/python", named] if os.sep in named else on_path(named))
         if not found:
             origin = job.settings.origins.get("python", Origin("the recorded run")).name
             raise UsageError(f"{origin}: python must be a program that exists, not {named!r}")
@@ -29,7 +27,9 @@ def interpreter(job: Job, project: Project) -> str:
     )
     local = [f"{folder}/{name}" for folder in (project.root, job.cwd) for name in (".venv", "venv")]
     homes = [os.environ.get("VIRTUAL_ENV"), conda, *local]
-    found = _first([f"{home}/bin/python" for home in homes if home] + _on_path("python3", "python"))
+    found = first_program(
+        [f"{home}/bin/python" for home in homes if home] + on_path("python3", "python")
+    )
     if not found:
         raise UsageError("there is no python on PATH; name one with --python")
     return found
@@ -55,32 +55,12 @@ def describe(job: Job, project: Project) -> dict[str, object]:
     }
 
 
-def _on_path(*names: str) -> list[str]:
-    return [os.path.join(folder, name) for folder in os.get_exec_path() for name in names]
+class Launcher(launching.Launcher):
+    reads_errors = False
 
-
-def _first(paths: list[str]) -> str | None:
-    found = (path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK))
-    return next(map(os.path.abspath, found), None)
-
-
-class Run:
-    """A command line, and the file in which that run will describe itself."""
-
-    def __init__(self, command: list[str], descriptor: int) -> None:
-        self.command = command
-        self.descriptor = descriptor
-
-    def report(self) -> bytes:
-        size = min(os.fstat(self.descriptor).st_size, MAX_REPORT)
-        return os.pread(self.descriptor, size, 0).partition(b"\n")[2]
-
-
-class Launcher:
-    def __init__(self, job: Job, executable: str, seed: int) -> None:
-        self.job = job
-        self.executable = executable
-        self.seed = seed
+    def __init__(self, language: str, job: Job, project: Project, seed: int) -> None:
+        super().__init__(language, job, project, seed)
+        self.executable = interpreter(job, project)
         # With these fixed, a replay sees sets in the same order. The probe unsets them again.
         wanted = {"PYTHONHASHSEED": str(seed % (2**32 - 1) + 1)}
         self._added = {name: value for name, value in wanted.items() if name not in os.environ}
@@ -104,18 +84,6 @@ class Launcher:
             "alarm": int(ALARM) if watch is not None or self.job.settings.timeout else 0,
             "editable": list(self.job.settings.editable),
         }
-        descriptor = _unnamed_file()
-        try:
-            os.write(descriptor, ascii(orders).encode() + b"\n")
+        with launching.report_file(ascii(orders)) as descriptor:
             boot = os.path.join(PROBE, "boot.py")
             yield Run([self.executable, boot, str(descriptor), *self.job.words], descriptor)
-        finally:
-            os.close(descriptor)
-
-
-def _unnamed_file() -> int:
-    import tempfile
-
-    with tempfile.TemporaryFile() as file:
-        fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)
-        return fcntl.fcntl(file, fcntl.F_DUPFD, REPORT_DESCRIPTOR)

@@ -10,7 +10,7 @@ import sys
 import warnings
 from typing import Any
 
-from reknit.languages.python.launcher import PROBE
+from reknit.languages.launching import PROBE
 from reknit.records.evidence import Runtime
 
 

@@ -1,6 +1,7 @@
 """Turn the probe's report into records."""
 
 import ast
+import json
 import linecache
 import os
 import re
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from reknit import folders
 from reknit.project import Project
 from reknit.records.evidence import Error, Failure, Footprint, Frame, Runtime, Value
 from reknit.records.job import Ending
@@ -17,9 +19,12 @@ Findings = dict[str, Any]
 
 
 def entries(report: bytes) -> Iterator[tuple[str, Any]]:
+    """Python's probe writes a literal on each line, and the others JSON."""
     for line in report.splitlines():
         try:
-            kind, content = ast.literal_eval(line.decode())
+            kind, content = (
+                json.loads(line) if line[:1] == b"[" else ast.literal_eval(line.decode())
+            )
         except (SyntaxError, ValueError, TypeError):  # the run was killed as it wrote
             continue
         yield kind, content
@@ -37,15 +42,25 @@ def footprint(findings: Findings) -> Footprint:
     return Footprint(**fields, ran=frozenset(map(tuple, findings["ran"])))
 
 
-def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> Failure | None:
-    status = 124 if ending.timed_out else ending.status
-    runtime = Runtime(**_frozen(findings.get("runtime", {})))
+def runtime_of(fields: Findings, project: Project, cwd: str) -> Runtime:
+    runtime = Runtime(**_frozen(fields))
+    if runtime.cache not in (
+        None,
+        folders.build_cache(bool(project.seal)),
+    ):  # a run may say anything
+        runtime = replace(runtime, cache=None)
     loaded = dict.fromkeys(os.path.realpath(os.path.join(cwd, path)) for path in runtime.loaded)
     own = [path for path in loaded if project.owns(path) and not path.endswith((".so", ".pyc"))]
     runtime = replace(runtime, loaded=tuple(own))
     if project.seal:  # Reknit runs the one and reads the other outside the sandbox
         seen = tuple(filter(project.may_see, runtime.search_path))
         runtime = replace(runtime, executable=project.seal.python, search_path=seen)
+    return runtime
+
+
+def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> Failure | None:
+    status = 124 if ending.timed_out else ending.status
+    runtime = runtime_of(findings.get("runtime", {}), project, cwd)
     error = _error(findings["error"], project, cwd) if "error" in findings else None
 
     if ending.timed_out and (not error or error.type == "Timeout"):

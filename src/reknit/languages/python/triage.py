@@ -1,17 +1,16 @@
 """Is the failure a fault of the code? If not, what the user should do instead."""
 
 import ast
-import glob
 import os
 import re
 import shlex
 import sys
 
-from reknit import spelling
 from reknit.case import Case
 from reknit.languages.python import data_faults, flow, packages
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted, find, literal, method
+from reknit.languages.triage import before_source, system_error
 from reknit.records.evidence import Error, Failure, shown
 
 PLAIN_FAULTS = ("NameError", "AttributeError", "TypeError", "SyntaxError")
@@ -22,21 +21,8 @@ DATABASE_STATE = (
 
 def advice(case: Case) -> str | None:
     failure, error = case.failure, case.failure.error
-    if failure.kind == "signal" or error.is_a("KeyboardInterrupt"):
-        killed = error.type == "Killed"
-        return f"the program was killed ({error.message})" if killed else "the run was interrupted"
-    if failure.kind == "exit" and failure.tests:
-        if failure.status in (126, 127):
-            return (
-                f"the test command cannot be run ({error.message}); install it, or put it on PATH"
-            )
-        if failure.status == 5:
-            return "no tests ran; check the command's paths and filters"
-        return (
-            f"the command fails ({error.message}), but it names no failing test or line of source"
-        )
-    if failure.kind == "exit":
-        return f"the program chose to exit with status {failure.status}; see its own message"
+    if said := before_source(failure):
+        return said
     if failure.kind == "syntax":
         return None
     if failure.kind == "timeout":
@@ -126,7 +112,7 @@ def _outside(case: Case, error: Error) -> str | None:
     if error.is_a("ModuleNotFoundError") or (error.is_a("ImportError") and not error.owner):
         return _missing_module(case, error)
     if error.is_a("OSError") and not error.is_a("UnsupportedOperation"):
-        return _system_error(case, error)
+        return system_error(error)
     if error.is_a("KeyError") and error.frames and error.frames[-1].module == "os":
         return f"set the environment variable {error.message.strip(chr(39))}"
     if error.is_a("EOFError"):
@@ -156,26 +142,6 @@ def _missing_module(case: Case, error: Error) -> str | None:
     python = shlex.quote(shown(case.failure.runtime.executable))
     package = packages.DISTRIBUTIONS.get(top, top)
     return f"install the missing package: {python} -m pip install {package}"
-
-
-def _system_error(case: Case, error: Error) -> str:
-    name = error.details.get("filename")
-    if not name or not error.is_a("FileNotFoundError"):
-        what = error.message.partition("\n")[0]
-        if error.is_a("ConnectionError", "gaierror", "URLError") and not error.is_a(
-            "BrokenPipeError"
-        ):
-            return f"it cannot reach a service that it needs ({what}); check that it is up"
-        return f"the system refused: {what}"
-    if any(frame.module == "subprocess" for frame in error.frames):
-        return f"install the program {name}, or put it on PATH"
-    folder, base = os.path.split(name)
-    real_folder = os.path.dirname(error.details.get("path", name)) or "."
-    if not os.path.isdir(real_folder):
-        return f"the folder {folder or real_folder} does not exist; create it, or give another path"
-    close = spelling.near(base, glob.glob("*", root_dir=real_folder)[:5000], 0.7)
-    hint = f" (there is {os.path.join(folder, close[0][0])})" if close else ""
-    return f"the file {name} does not exist{hint}; create it, or give another path"
 
 
 def _unset(scene: Scene) -> str | None:

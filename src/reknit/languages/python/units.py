@@ -19,10 +19,9 @@ from reknit.languages.python.tree import (
     position,
     tree_of,
 )
-from reknit.records.repair import Unit
+from reknit.records.repair import Unit, merged_units
 
 MAX_LINES = 45
-MAX_UNITS = 4
 MAX_SUSPECTS = 8
 AROUND_SYNTAX = 4
 
@@ -39,11 +38,7 @@ def of(case: Case) -> list[Unit]:
             ranked.append(replace(_around(tree, statement), suspects=(line,)))
     # The stack of a wrong answer shows only the test.
     found = ranked + found if case.failure.error.is_a("AssertionError") else found + ranked
-    units: dict[Unit, tuple[int, ...]] = {}
-    for unit in (each for each in found if case.may_edit(each.path)):
-        place = replace(unit, suspects=())
-        units[place] = tuple(dict.fromkeys((*units.get(place, ()), *unit.suspects)))
-    return [replace(unit, suspects=lines) for unit, lines in units.items()][:MAX_UNITS]
+    return merged_units(each for each in found if case.may_edit(each.path))
 
 
 def _unparsed(scene: Scene) -> Iterator[Unit]:

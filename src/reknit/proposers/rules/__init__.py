@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from reknit.case import Case
-from reknit.records.repair import Change, Patch, Reading
+from reknit.records.repair import Change, Patch, Reading, applied
 
 MAX_READINGS = 12
 
@@ -26,10 +26,7 @@ def _patches(case: Case) -> list[Patch]:
 
 
 def spliced(case: Case, reading: Reading) -> dict[str, str]:
-    texts: dict[str, str] = {}
-    # From the end, so that earlier offsets hold; of two at one offset, the first ends up first.
-    edits = list(dict.fromkeys(reading.edits))
-    for edit in sorted(edits, key=lambda each: (each.start, each.end))[::-1]:
-        text = texts.get(edit.path) or case.text(edit.path)
-        texts[edit.path] = text[: edit.start] + edit.text + text[edit.end :]
-    return texts
+    return {
+        path: applied(case.text(path), [edit for edit in reading.edits if edit.path == path])
+        for path in dict.fromkeys(edit.path for edit in reading.edits)
+    }

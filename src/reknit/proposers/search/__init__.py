@@ -14,8 +14,8 @@ from reknit.records.evidence import shown
 from reknit.records.repair import SURE, Change, Patch, Reading, Screening
 from reknit.seams import Bench, BenchError, Face, Line, Mutator, Subject
 
-# Each wave is a band of the ranking and some tiers of edits: common slips at many places come before
-# rare ones at few.
+# Each wave is a band of the ranking and some tiers of edits: common slips at many places come
+# before rare ones at few.
 BANDS = (slice(0, 25), slice(25, 80), slice(80, 400))
 COMMON = (0, 1)
 WAVES = ((0, COMMON), (1, (0,)), (0, (2,)), (2, (0,)), (1, (1,)), (0, (3,)), (1, (2,)), (2, (1,)))
@@ -25,6 +25,7 @@ MAX_EXTENDED = 3
 COMBINED = 0.1  # the support that a second edit costs
 LUCK, FEW = 0.03, 500  # the support lost with each doubling of the edits tried, beyond a few
 AT_CRASH = 0.15
+SLOW_PACE = 25  # edits a second, below which a survivor ends its wave
 COLD_PLACES, COLD_AT_CRASH = 20, 25
 
 
@@ -90,7 +91,7 @@ class _Hunt:
         for candidates in self.waves():
             survivors = self.screen(candidates)
             if survivors:
-                survivors += self.screen(self.rivals(survivors[0]))
+                survivors += self.screen(self.rivals(survivors[0]), is_thorough=True)
                 best = weighed(self.case, self.bench, [*map(self.by_crash, survivors), *weak])
                 weak = best if best[0].support < SURE else []
                 if not weak:
@@ -115,7 +116,7 @@ class _Hunt:
         yield self.pairs()
         yield self.extensions()
 
-    def screen(self, candidates: Iterable[Reading]) -> list[Reading]:
+    def screen(self, candidates: Iterable[Reading], is_thorough: bool = False) -> list[Reading]:
         """Those that mend every failing test which runs through them, and break no other."""
         survivors = []
         fresh = self.unseen(candidates)
@@ -138,6 +139,8 @@ class _Hunt:
             # About a second's worth at a time, to keep to the time limit and to show progress.
             pace = len(batch) / max(left - self.case.budget.seconds, 1e-3)
             self.step = max(2, min(int(pace), 8 * self.step))
+            if survivors and pace < SLOW_PACE and not is_thorough:
+                break
         self.seconds += self.case.budget.spent - started
         # Edits that mend other tests are for another cause, whose turn comes next.
         most = max((tests for _, tests in survivors), key=len, default=None)

@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from reknit.languages.python.regions import Swap
 from reknit.records.repair import Comparison, Edit, Screening, Spectrum
 from reknit.seams import Line
 from reknit.subjects.suite.results import Results
@@ -17,7 +18,7 @@ BATCH = 12
 MAX_COMPARED_TESTS = 30
 
 # What to put into the running program for some edits, and the lines that those touch.
-Swaps = Callable[[Sequence[Edit]], tuple[Sequence[object], set[Line]]]
+Swaps = Callable[[Sequence[Edit]], tuple[Sequence[Swap], set[Line]]]
 
 
 class Bench:
@@ -88,11 +89,13 @@ class Bench:
         return Spectrum(failing, {line: len(tests) for line, tests in self._covering.items()})
 
     def heed(self, tests: Sequence[str]) -> list[str]:
-        """Try these on every candidate from now on. Returns those that fail here with none."""
         tests = [test for test in tests if test in self._workers.tests][:10]
         ((passed, _),) = self._workers.each("screen", [([([], tests, [], len(tests))],)])[0]
         self._strict = list(dict.fromkeys([*passed, *self._strict]))
         return [test for test in tests if test not in passed]
+
+    def is_exact(self, edits: Sequence[Edit]) -> bool:
+        return all(swap.is_body for swap in self._swaps(edits)[0])
 
     def screen(self, candidates: Sequence[Sequence[Edit]]) -> list[Screening]:
         jobs = [self._job(edits) for edits in candidates]

@@ -6,7 +6,7 @@ import shlex
 import tempfile
 import time
 
-from reknit.languages.python.launcher import MAX_REPORT, PROBE
+from reknit.languages.launching import MAX_REPORT, PROBE
 from reknit.records.job import Job
 from reknit.running import process
 from reknit.subjects.real_run import Outcome

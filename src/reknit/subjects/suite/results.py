@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 from xml.etree import ElementTree
@@ -19,7 +20,7 @@ WORST_FIRST = ("failed", "skipped", "passed")
 TEST_TOOLS = re.compile(rb"(?m)^(?:import|from) (?:pytest|unittest|factory|django\.test)\b")
 LOCATED = re.compile(
     r"^\W*(?:(?P<before>\w.*)\n *--> )?"
-    r"(?P<path>[^\s:\"']+\.py):(?P<line>\d+)(?::\d+)?:? *(?P<after>.*)$",
+    r"(?P<path>[^\s:\"']+\.(?:py|[cm]?[jt]sx?|rb|go|sh)):(?P<line>\d+)(?::\d+)?:? *(?P<after>.*)$",
     re.MULTILINE,
 )
 
@@ -37,11 +38,12 @@ class Results:
     finished: int = 0
     is_checker: bool = False
     last_words: str = ""
+    language: str = "python"
 
     @classmethod
-    def of(cls, probed: bytes, ending: Ending) -> "Results":
+    def of(cls, entries: Iterable[tuple[str, Any]], ending: Ending) -> "Results":
         results = cls(ending)
-        for kind, content in report.entries(probed):
+        for kind, content in entries:
             if kind == "test":
                 results.note(*content)
             elif kind == "uncollected":
@@ -186,6 +188,14 @@ class Results:
         assert plain
         if plain.kind == "exit" and self.outcomes and tests != (WHOLE_COMMAND,):
             return replace(plain, kind="crash", error=Error("Failed", tests[0]), tests=tests)
+        # A script of tests in the shell has nothing but its status to show a wrong answer by.
+        if (
+            plain.kind == "exit"
+            and self.language == "bash"
+            and self.last_words
+            and ending.status < 126
+        ):
+            return replace(plain, kind="crash", error=Error("Failed", self.last_words), tests=tests)
         said = Error("Failed", self.last_words or f"exit status {ending.status}")
         return replace(plain, error=said if plain.kind == "exit" else plain.error, tests=tests)
 

@@ -2,39 +2,32 @@
 
 import contextlib
 import functools
-import os
-import shlex
-import shutil
-import tempfile
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-import coverage
-
-from reknit.languages.python import launcher, regions
-from reknit.languages.python.language import Python
+from reknit.languages.python import report
 from reknit.project import Project
 from reknit.records.events import Notice, Working
-from reknit.records.evidence import WHOLE_COMMAND, Failure, Footprint
+from reknit.records.evidence import WHOLE_COMMAND, Failure
 from reknit.records.job import Ending, Job, Settings
-from reknit.records.repair import Edit, Patch, Resumption, Trial
+from reknit.records.repair import Patch, Resumption, Trial
 from reknit.seams import BenchError, Face, Line
 from reknit.seams.debugger import Hookup
-from reknit.seams.sandbox import Enclosure, SandboxError, Session
+from reknit.seams.sandbox import SandboxError
 from reknit.secrets import Masker
 from reknit.subjects import surroundings
 from reknit.subjects.real_run import Outcome
-from reknit.subjects.suite.bench import REPEATS, Bench
-from reknit.subjects.suite.command import Command
+from reknit.subjects.suite.bench import REPEATS
+from reknit.subjects.suite.choosing import runs_for
 from reknit.subjects.suite.results import Results
-from reknit.subjects.suite.workers import Workers
-from reknit.workspace import UNCHANGED, Workspace
+from reknit.subjects.suite.runs import Bench
+from reknit.workspace import UNCHANGED
 
 SUITES_IN_TIME_LIMIT = 20
 QUICK_SECONDS = 3
 GATE_SECONDS = 60  # taken as the length of a suite that has not run yet
-WORKER_SECONDS = 24 * 3600
+MAX_NEARBY = 20
 
 
 class Suite:
@@ -44,21 +37,18 @@ class Suite:
             job = job._replace(settings=job.settings._replace(time_limit=seconds))
         self.job = job
         project = project._replace(tests=project.tests | results.test_files(project))
-        self.language = Python()
-        self.workspace = Workspace(project, self.language.encoding)
-        self._project, self._junit = project, junit
-        self._cleanup = contextlib.ExitStack()
-        self._folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="reknit-"))
+        self._runs = runs_for(job, project, results, junit)
+        self.language, self.workspace = self._runs.language, self._runs.workspace
+        self._project, self._junit = self.workspace.project, junit
         self._flaky: list[str] = []
         self._benches: dict[object, Bench | None] = {}
         self._base = UNCHANGED
         self.screens = True  # if not, each patch gets a whole run, and each test an outcome
-        self._first, self._is_probed = results, bool(results.runners)
-        self._nearby = [
-            path for path in surroundings.sources_in(project.root) if project.may_edit(path)
-        ]
-        if not results.runtime:
-            results.runtime = launcher.describe(job, project)
+        self._first = results
+        nearby = surroundings.sources_in(project.root).get("python", [])[:MAX_NEARBY]
+        self._nearby = (
+            list(filter(project.may_edit, nearby)) if self.language.name == "python" else []
+        )
         self.failure = self._failure(results)
         if self.failure and self.failure.kind == "exit":
             # The real run's output went straight to the user, so it is read from a replay.
@@ -70,7 +60,7 @@ class Suite:
 
     @classmethod
     def after(cls, job: Job, project: Project, outcome: Outcome) -> "Suite":
-        results = Results.of(outcome.report, outcome.ending)
+        results = Results.of(report.entries(outcome.report), outcome.ending)
         written = (
             []
             if results.runners
@@ -89,9 +79,7 @@ class Suite:
     @classmethod
     def as_gate(cls, job: Job, project: Project, runtime: dict[str, Any]) -> "Suite":
         """To judge the patches of another Subject by `refusal`. It runs only in the sandbox."""
-        suite = cls(job, project, Results(Ending(0, GATE_SECONDS), runtime=runtime), ())
-        suite.failure = suite._failure(Results(Ending(1, 0), runtime=runtime))
-        return suite
+        return cls(job, project, Results(Ending(0, GATE_SECONDS), runtime=runtime), ())
 
     def refusal(self, patch: Patch) -> str | None:
         """Why the command does not pass with a patch, or runs less than it did without."""
@@ -109,7 +97,7 @@ class Suite:
         return description | {"sources": sources, "results": results}, b""
 
     def close(self) -> None:
-        self._cleanup.close()
+        self._runs.close()
 
     def reproduce(self, failure: Failure, face: Face) -> str | None:
         if too_long := surroundings.too_long(self._first.ending.seconds, face):
@@ -142,9 +130,9 @@ class Suite:
         results = self._results.get(base.key)
         if base.key not in self._benches and results:
             self._benches[base.key] = None
-            if results.runners and results.having("failed") and not results.uncollected:
-                with contextlib.suppress(BenchError):
-                    self._benches[base.key] = self._warm(base, results)
+            with contextlib.suppress(BenchError):
+                if not results.uncollected and (failure := self._failure(results)):
+                    self._benches[base.key] = self._runs.bench(base, results, failure)
         bench = self._benches.get(base.key)
         return bench if bench and self._sees_source(bench) else None
 
@@ -197,9 +185,7 @@ class Suite:
         )
 
     def debug(self, patch: Patch, hookup: Hookup) -> None:
-        words = Command(self.job, hookup.folder).words
-        with open(os.devnull) as stdin:
-            hookup.run(self._enclosure, words, self.workspace.encoded(patch), stdin.fileno(), [])
+        self._runs.debug(patch, hookup)
 
     def tell_apart(self, one: Patch, other: Patch) -> str | None:
         bench = self._benches.get(self._base.key)
@@ -236,12 +222,7 @@ class Suite:
         """Spare a run of the whole suite where a fork shows that a wrong answer stays wrong."""
         failure = self._failure(self._results[base.key])
         edits = self.workspace.edits(base, patch)
-        swaps, _ = self._swaps(base, edits)
-        if (
-            not failure
-            or not failure.error.is_a("AssertionError")
-            or not all(swap.is_body for swap in swaps)
-        ):
+        if not failure or not failure.error.is_a("AssertionError") or not bench.is_exact(edits):
             return None
         (screening,) = bench.screen([edits])
         if screening.broken:
@@ -261,78 +242,5 @@ class Suite:
             return replace(failure, runtime=replace(failure.runtime, loaded=loaded))
         return failure
 
-    @functools.cached_property
-    def _session(self) -> Session:
-        session = surroundings.session(self.job, self._project, self._enclosure)
-        return self._cleanup.enter_context(contextlib.closing(session))
-
-    @functools.cached_property
-    def _enclosure(self) -> Enclosure:
-        assert self.failure
-        # Only this one package of Reknit's is shown to the user's Python.
-        os.mkdir(os.path.join(self._folder, "tools"))
-        os.symlink(coverage.__path__[0], os.path.join(self._folder, "tools", "coverage"))
-        # A tool such as mypy may be installed apart from the user's Python.
-        program = os.path.realpath(shutil.which(self.job.target.split()[0]) or "/bin/sh")
-        tools = surroundings.narrow([*coverage.__path__, os.path.dirname(os.path.dirname(program))])
-        enclosure = surroundings.enclosure(
-            self.job, self._project, os.environ, self.failure.runtime, Footprint(), ()
-        )
-        return replace(enclosure, readable=(*enclosure.readable, *tools), shared=self._folder)
-
     def _run(self, patch: Patch, whole: bool = False) -> Results:
-        """The user's own command, from a cold start."""
-        command = Command(self.job, self._folder, whole=whole)
-        words = command.words
-        if not self._is_probed:  # should it be pytest after all, this still gives each outcome
-            option = shlex.quote(f"--junit-xml={command.folder}/pytest.xml")
-            words.insert(1, f"PYTEST_ADDOPTS={os.environ.get('PYTEST_ADDOPTS', '')} {option}")
-        if self._junit:  # the reports are written in the sandbox's copy of the project
-            files, kept = shlex.join(self._junit), shlex.quote(command.folder)
-            keep = f'n=0; for file in {files}; do n=$((n+1)); cat "$file" > {kept}/$n.xml; done'
-            words = ["/bin/sh", "-c", f'rm -f {files}; "$@"; s=$?; {keep}; exit $s', "sh", *words]
-        seconds = self.job.settings.timeout or 20 + 5 * self._first.ending.seconds
-        with open(os.devnull) as stdin:
-            run = self._session.run(
-                words, self.workspace.encoded(patch), stdin.fileno(), [], seconds
-            )
-        results = Results.of(command.report(), run.ending)
-        for name in sorted(os.listdir(command.folder)):
-            if name.endswith(".xml"):
-                with open(os.path.join(command.folder, name), "rb") as file:
-                    results.read_junit(file.read())
-        results.read_output(run.output.decode(errors="replace") + run.errors, self.job.cwd)
-        return results
-
-    def _warm(self, base: Patch, results: Results) -> Bench | None:
-        failure = self._failure(results)
-        assert failure
-        session, files = self._session, self.workspace.encoded(base)
-        sources = [path for path in failure.runtime.loaded if self._project.may_edit(path)]
-        orders = {
-            "wanted": results.having("failed"),
-            "root": os.path.join(self._project.root, ""),
-            "sources": sources,
-            "tools": os.path.join(self._folder, "tools"),
-        }
-
-        def launch(address: str) -> None:
-            words = Command(self.job, self._folder, socket=address, **orders).words
-            with open(os.devnull) as stdin, contextlib.suppress(SandboxError):
-                session.run(words, files, stdin.fileno(), [], WORKER_SECONDS)
-
-        workers = self._cleanup.enter_context(contextlib.closing(Workers(self._folder, launch)))
-        if not workers.count:
-            return None
-        return Bench(
-            workers,
-            results,
-            functools.partial(self._swaps, base),
-            functools.cache(os.path.realpath),
-        )
-
-    def _swaps(self, base: Patch, edits: Sequence[Edit]) -> tuple[list[regions.Swap], set[Line]]:
-        assert self.failure
-        return regions.swaps(
-            edits, lambda path: self.workspace.text(path, base), self.failure.runtime
-        )
+        return self._runs.run(patch, whole)

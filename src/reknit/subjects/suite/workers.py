@@ -11,14 +11,13 @@ from queue import SimpleQueue
 from typing import Any
 
 from reknit.seams import BenchError
-
-MAX_WORKERS = 8
+from reknit.subjects.suite.runs import cores
 
 
 class Workers:
     def __init__(self, folder: str, launch: Callable[[str], object]) -> None:
         """`launch` runs one worker to its end, given the socket that it is to connect to."""
-        self.count = min(MAX_WORKERS, len(os.sched_getaffinity(0)))
+        self.count = cores()
         self.tests: list[str] = []
         self._connections: list[socket.socket] = []
         self._idle: SimpleQueue[Any] = SimpleQueue()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reknit.languages.python.tree import literal
+from reknit.proposers.search.confusions import OTHERS
 from reknit.proposers.search.python.site import Site
 from reknit.records.repair import Edit, Reading
 
@@ -18,33 +19,6 @@ FAMILIES = (
     ("+", "-", "*", "/", "//", "%", "**", "&", "|", "^", "<<", ">>"),
     ("and", "or"),
 )
-# For each operator, its usual confusions and then the rarer ones.
-OTHERS = {
-    "<": (("<=", ">"), (">=", "==", "!=")),
-    "<=": (("<", ">="), (">", "==", "!=")),
-    ">": ((">=", "<"), ("<=", "==", "!=")),
-    ">=": ((">", "<="), ("<", "==", "!=")),
-    "==": (("!=",), ("<=", ">=", "<", ">", "in")),
-    "!=": (("==",), ("<", ">", "<=", ">=")),
-    "in": (("not in",), ("==",)),
-    "not in": (("in",), ("!=",)),
-    "is": (("is not",), ("==",)),
-    "is not": (("is",), ("!=",)),
-    "and": (("or",), ()),
-    "or": (("and",), ()),
-    "+": (("-",), ("*", "/", "%")),
-    "-": (("+",), ("*", "/", "//", "%")),
-    "*": (("/", "+"), ("//", "**", "-", "%")),
-    "/": (("//", "*"), ("%", "-", "+")),
-    "//": (("/", "%"), ("*", "-", "+")),
-    "%": (("//", "/"), ("*", "-", "+")),
-    "**": (("*",), ("+", "/")),
-    "&": (("|",), ("^",)),
-    "|": (("&",), ("^",)),
-    "^": (("|", "&"), ("**",)),
-    "<<": ((">>",), ()),
-    ">>": (("<<",), ()),
-}
 
 
 def swapped(site: Site) -> Iterator[Reading]:

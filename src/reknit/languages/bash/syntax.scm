@@ -1,0 +1,44 @@
+; The parts are listed in shared/tree.py.
+
+[(command) (declaration_command) (unset_command) (test_command) (variable_assignment) (pipeline)
+ (list) (redirected_statement) (negated_command) (subshell) (if_statement) (case_statement)
+ (for_statement) (c_style_for_statement) (while_statement) (function_definition)] @statement
+(compound_statement "((") @statement
+
+(function_definition name: (_) @function.name) @function
+(variable_assignment name: (variable_name) @binding)
+(variable_assignment name: (subscript name: (_) @binding))
+(declaration_command (variable_name) @binding)
+(for_statement variable: (_) @binding)
+(command name: (_) @_c argument: (word) @binding
+  (#any-of? @_c "read" "mapfile" "readarray" "getopts") (#match? @binding "^[A-Za-z_]\\w*$"))
+
+[(variable_name) (command_name)] @name
+(command) @call
+(subscript index: (_) @index)
+(binary_expression operator: _ @operator)
+(unary_expression operator: "!" @negation)
+(negated_command "!" @negation)
+[(raw_string) (string_content)] @string
+(number) @number
+(comment) @comment
+(if_statement condition: (_) @condition) @branch
+(elif_clause . (_) @condition) @branch
+(while_statement condition: (_) @condition) @branch
+(case_item value: (_) @case)
+(command name: (_) @_c . argument: (_) @import (#any-of? @_c "source" "."))
+
+(list "||" @mask.catches)
+((command_name) @mask.catches (#eq? @mask.catches "trap"))
+((command) @mask.overlooks (#match? @mask.overlooks "^(set .*\\+|(true|:)\\b|rm .*-\\w*f)"))
+((file_redirect) @mask.overlooks (#match? @mask.overlooks "/dev/null|&-"))
+((comment) @mask.silences (#match? @mask.silences "shellcheck"))
+((command_name) @mask.exits (#any-of? @mask.exits "exit" "exec"))
+((command) @mask.exits (#match? @mask.exits "^(exit|return)( 0)?$"))
+((command) @keep.check (#match? @keep.check "^(exit|return) [1-9]|^die\\b"))
+((command) @keep.check (#match? @keep.check "^set .*(-\\w*e|errexit)"))
+(command name: (_) @_c argument: (word) @keep.check
+  (#eq? @_c "set") (#match? @keep.check "^(-\\w*u\\w*|nounset|pipefail)$"))
+(list "&&" @mask.skips)
+((command_name) @mask.leaves (#any-of? @mask.leaves "return" "break" "continue"))
+(expansion operator: [":-" ":=" "-" "="] @mask.invents)

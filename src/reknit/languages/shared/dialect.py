@@ -1,0 +1,134 @@
+"""What one language adds to the logic that they share."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import subprocess
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from reknit.languages import launching
+from reknit.languages.shared.tree import Grammar, Tree, tree_of
+from reknit.project import Project
+from reknit.records.job import Ending, Job
+from reknit.records.repair import Edit
+
+if TYPE_CHECKING:
+    from reknit.languages.shared.scene import Scene
+
+# An error as the probes describe one: see `Error` for the fields.
+Described = dict[str, Any]
+Entries = list[tuple[str, Any]]
+# Runs a command in the sandbox, with the patch in place, and gives what it printed.
+Confine = Callable[[Sequence[str]], str]
+
+ASKING_SECONDS = 30
+
+
+class Dialect:
+    title: str
+    programs: tuple[str, ...]
+    install: str  # how to get the runtime
+    defining: str  # the word that starts a function
+    place: re.Pattern[str]  # a line of a stack trace, with `path`, `line` and `function`
+    printing: re.Pattern[str]
+
+    def __init__(self, name: str, job: Job, project: Project) -> None:
+        self.name, self.job, self.project = name, job, project
+        self.executable = launching.first_program(launching.on_path(*self.programs)) or ""
+
+    # Source
+
+    def grammar(self, path: str) -> Grammar:
+        raise NotImplementedError
+
+    def tree(self, path: str, text: str) -> Tree:
+        return tree_of(self.grammar(path), path, text)
+
+    def encoding(self, source: bytes) -> str:
+        return "utf-8-sig"
+
+    def entry_files(self) -> list[str]:
+        return [os.path.realpath(os.path.join(self.job.cwd, self.job.target))]
+
+    def imported(self, path: str, name: str) -> list[str]:
+        """The files that an import may mean. Those that do not exist are passed over."""
+        raise NotImplementedError
+
+    def effects(self, tree: Tree, libraries: list[str]) -> Iterator[str]:
+        """All in a file that is not known to be harmless to do twice, as in "may have ..."."""
+        raise NotImplementedError
+
+    # Runs
+
+    @functools.cached_property
+    def runtime(self) -> dict[str, Any]:
+        """The fields of a Runtime."""
+        return self.describe() if self.executable else {}
+
+    def describe(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def ask(self, *arguments: str) -> list[str]:
+        """The runtime's answer, by lines. A version manager picks by the folder that asks."""
+        return subprocess.run(
+            [self.executable, *arguments],
+            cwd="/" if self.project.seal else self.job.cwd,
+            env=os.environ | {"GOPROXY": "off"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=ASKING_SECONDS,
+        ).stdout.splitlines()
+
+    def error(self, report: bytes, errors: str, ending: Ending) -> Described | None:
+        """Why a script failed, from its probe's report and the end of its stderr."""
+        raise NotImplementedError
+
+    def frames(self, stack: str) -> list[Described]:
+        """Outermost first."""
+        return [
+            {"path": at["path"], "line": int(at["line"]), "function": at["function"] or ""}
+            for at in self.place.finditer(stack)
+        ][::-1]
+
+    def marker(self, path: str, number: int) -> str | None:
+        """A statement that reports its number; None where the probe sees lines by itself."""
+        raise NotImplementedError
+
+    def marking(self, tree: Tree) -> list[Edit]:
+        """What else a file with markers needs. It must not move a line."""
+        return []
+
+    def lines_run(self, report: bytes) -> set[tuple[str, int]]:
+        """Where there are no markers."""
+        return set()
+
+    # Tests
+
+    def test_variables(self) -> list[str]:
+        """Settings by which a test command in the sandbox reports each test."""
+        raise NotImplementedError
+
+    def test_entries(self, entries: Entries, folder: str, output: str) -> Entries:
+        """The report's entries, with what the runner left in the folder or printed."""
+        return entries
+
+    # Judgement
+
+    def advice(self, scene: Scene) -> str | None:
+        """The user's next step, if the failure is no fault of the code."""
+        return None
+
+    def syntax_command(self, path: str, text: str) -> list[str] | None:
+        """One that reads source on stdin, runs none of it, and fails if it does not parse."""
+        return None
+
+    def findings(self, paths: list[str], confine: Confine) -> list[str]:
+        """What the project's static check says, each with no line number."""
+        return []
+
+    def hints(self, scene: Scene) -> list[str]:
+        return []

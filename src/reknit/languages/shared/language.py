@@ -1,0 +1,113 @@
+"""A Dialect, as a Language."""
+
+import contextlib
+import os
+import re
+import subprocess
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from reknit.case import Case
+from reknit.languages.shared import masking, triage, units
+from reknit.languages.shared.dialect import Dialect
+from reknit.languages.shared.scene import Scene
+from reknit.languages.shared.tree import first_line
+from reknit.languages.shared.witness import Witness
+from reknit.proposers.rules import folders
+from reknit.records.evidence import Failure, Footprint
+from reknit.records.repair import Patch, Reading, Unit
+from reknit.seams import CheckError, Line, Mutator
+from reknit.seams.sandbox import SandboxError
+from reknit.subjects import surroundings
+from reknit.workspace import UNCHANGED, Workspace
+
+CHECK_SECONDS = 300
+
+
+class Shared:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
+        self.name, self.defining = dialect.name, dialect.defining
+        self.encoding = dialect.encoding
+        self._findings: dict[object, Counter[str]] = {}
+
+    def witness(self, workspace: Workspace) -> Witness:
+        return Witness(self.dialect, workspace)
+
+    def triage(self, case: Case) -> str | None:
+        return triage.advice(Scene(case, self.dialect))
+
+    def syntax_error(self, case: Case, path: str, text: str) -> str | None:
+        command = self.dialect.syntax_command(path, text)
+        if not command:
+            before, after = (self.dialect.tree(path, each).root for each in (case.text(path), text))
+            return "it is not well formed" if after.has_error and not before.has_error else None
+        # From the root, and with no variables, so that no setting of the project's loads its code.
+        said = subprocess.run(
+            command, input=text.encode(), cwd="/", env={"LANG": "C.UTF-8"}, capture_output=True
+        )
+        errors = said.stderr.decode(errors="replace").strip()
+        telling = re.search(r"(?i).*(error|expected).*", errors)
+        return (telling[0].strip() if telling else errors)[:200] if said.returncode else None
+
+    def is_executable(self, case: Case, path: str, text: str, line: int) -> bool:
+        statement = self.dialect.tree(path, text).statement_at(line)
+        return bool(statement and first_line(statement) == line)
+
+    def has_output(self, case: Case) -> bool:
+        frame = case.failure.frame
+        return bool(frame and self.dialect.printing.search(case.text(frame.path)))
+
+    def masking(self, case: Case, patch: Patch) -> str | None:
+        return next(masking.objections(Scene(case, self.dialect), patch), None)
+
+    def new_errors(self, case: Case, patch: Patch, ran: Collection[Line]) -> list[str]:
+        paths = sorted(patch.texts)
+        after = self._checked(case, patch, paths)
+        if case.failure.kind == "syntax":  # no check saw past that error, so none is new
+            return []
+        return list(after and after - self._checked(case, UNCHANGED, paths))
+
+    def _checked(self, case: Case, patch: Patch, paths: list[str]) -> Counter[str]:
+        """In the sandbox: a project's checker is its own code, and needs the files in place."""
+        job, project = self.dialect.job, case.workspace.project
+
+        def confine(command: Sequence[str]) -> str:
+            runtime = case.failure.runtime
+            enclosure = surroundings.enclosure(job, project, os.environ, runtime, Footprint(), ())
+            session = surroundings.session(job, project, enclosure)
+            with contextlib.closing(session), open(os.devnull) as stdin:
+                files = case.workspace.encoded(patch)
+                run = session.run(command, files, stdin.fileno(), [], CHECK_SECONDS)
+            if run.ending.timed_out or run.exceeded:
+                raise CheckError("the static check did not finish")
+            return run.output.decode(errors="replace") + run.errors
+
+        if (key := (patch.key, *paths)) not in self._findings:
+            try:
+                self._findings[key] = Counter(self.dialect.findings(paths, confine))
+            except SandboxError:  # then nothing is applied anyway
+                return Counter()
+        return self._findings[key]
+
+    def latent(self, case: Case) -> Iterator[Failure]:
+        return iter(())
+
+    def readings(self, case: Case) -> Iterator[Reading]:
+        if case.failure.frame:
+            for folder in ("shared", type(self.dialect).__module__.split(".")[-2]):
+                yield from folders.readings(folder, Scene(case, self.dialect))
+
+    def mutator(self, case: Case) -> Mutator:
+        from reknit.proposers.search import shared  # only tests call for a search
+
+        return shared.Mutator(Scene(case, self.dialect))
+
+    def units(self, case: Case) -> list[Unit]:
+        return units.of(Scene(case, self.dialect))
+
+    def hints(self, case: Case) -> list[str]:
+        return self.dialect.hints(Scene(case, self.dialect))
+
+    def merge(self, case: Case, unit: Unit, code: str) -> str:
+        return units.merged(Scene(case, self.dialect), unit, code)

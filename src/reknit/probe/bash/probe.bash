@@ -1,0 +1,43 @@
+# Bash reads this, by BASH_ENV, before the script. A record is fields that end in NUL, then 036.
+
+__reknit_report=${REKNIT_ORDERS% * *}
+__reknit_wanted=${REKNIT_ORDERS##* }
+__reknit_seed=${REKNIT_ORDERS% *}
+if [[ $__reknit_report == /* ]]; then  # under a test command, each Bash reports to one file
+    exec 64>>"$__reknit_report"
+    __reknit_report=64
+    [[ ! -r $REKNIT_BASH_ENV ]] || . "$REKNIT_BASH_ENV"
+else
+    RANDOM=${__reknit_seed##* }
+    BASH_ENV=$REKNIT_BASH_ENV
+    unset REKNIT_ORDERS REKNIT_BASH_ENV
+    if [[ -r $BASH_ENV ]]; then . "$BASH_ENV"; elif [[ ! $BASH_ENV ]]; then unset BASH_ENV; fi
+fi
+
+# The command about to run, or that ended the script, with the stack of calls that led to it.
+__reknit_at() {
+    local IFS=$'\037'
+    builtin printf '%s\0%s\0%s\0%s\0%s\0%s\0%s\0\036' "$1" "$$ $BASH_SUBSHELL" "$BASH_COMMAND" \
+        "$2" "${BASH_SOURCE[*]:1}" "${BASH_LINENO[*]:1}" "${FUNCNAME[*]:1}" >&"$__reknit_report"
+} 2>/dev/null
+
+# Names in capitals are mostly the environment, so they count only where the command has them.
+__reknit_values() {
+    local __reknit_name __reknit_all IFS=$'\n'
+    set +eu
+    for __reknit_name in $(builtin compgen -v); do
+        [[ $__reknit_name == *[a-z]* || $BASH_COMMAND == *"$__reknit_name"* ]] || continue
+        __reknit_all="${__reknit_name}[@]"
+        builtin printf 'value\0%s\0' "$__reknit_name"
+        builtin printf '%.200s\0' "${!__reknit_all}"
+        builtin printf '\036'
+    done >&"$__reknit_report"
+} 2>/dev/null
+
+# A script that sets a trap of its own takes this one away, and loses nothing by that.
+trap '{ (($?)) && set +x && __reknit_at exit 0 && __reknit_values || :; } 2>/dev/null' EXIT
+if [[ $__reknit_wanted ]]; then
+    set -o functrace
+    # The last word keeps `$_` as it was.
+    trap '__reknit_at step "$LINENO" "$_"' DEBUG
+fi

@@ -1,0 +1,64 @@
+# frozen_string_literal: true
+
+# Add each outcome of Minitest and RSpec to the report.
+module ReknitProbe
+  def self.outcome(test, outcome, seconds, error)
+    write('test', [test, outcome, seconds || 0])
+    return unless outcome == 'failed' && error
+
+    sides = error.message.match(/^ *expected: (.*)\n *(?:actual|got): (.*)/i)
+    write('error', [test, describe(error), sides ? sides.captures.reverse : []])
+  end
+
+  module MinitestReporter
+    def start
+      ReknitProbe.write('started', 'minitest')
+      super
+    end
+
+    def record(result)
+      outcome = result.skipped? ? 'skipped' : (result.passed? ? 'passed' : 'failed')
+      ReknitProbe.outcome("#{result.klass}::#{result.name}", outcome, result.time, result.failure&.error)
+      super
+    end
+
+    def report
+      ReknitProbe.write('ended', '')
+      super
+    end
+  end
+
+  module RSpecReporter
+    def start(...)
+      ReknitProbe.write('started', 'rspec')
+      super
+    end
+
+    def example_finished(example)
+      result = example.execution_result
+      outcome = result.status == :pending ? 'skipped' : result.status.to_s
+      ReknitProbe.outcome("#{example.id}::#{example.full_description}", outcome, result.run_time, result.exception)
+      super
+    end
+
+    def notify_non_example_exception(error, description)
+      ReknitProbe.write('uncollected', description.lines.first.strip)
+      ReknitProbe.write('error', ['', ReknitProbe.describe(error), []])
+      super
+    end
+
+    def finish
+      ReknitProbe.write('ended', '')
+      super
+    end
+  end
+
+  REPORTERS = { 'Minitest::CompositeReporter' => MinitestReporter, 'RSpec::Core::Reporter' => RSpecReporter }.freeze
+  NAME = Module.instance_method(:name)
+  TracePoint.new(:end) do |point|
+    reporter = REPORTERS[NAME.bind_call(point.self)]
+    point.self.prepend(reporter) if reporter
+  end.enable
+
+  at_exit { write('error', ['', describe($!), []]) if $! && !$!.is_a?(SystemExit) }
+end

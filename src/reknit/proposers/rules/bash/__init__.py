@@ -1,0 +1,1 @@
+"""Rules for Bash, a file each."""

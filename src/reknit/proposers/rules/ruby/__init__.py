@@ -1,0 +1,1 @@
+"""Rules for Ruby, a file each."""

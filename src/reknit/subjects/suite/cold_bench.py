@@ -1,0 +1,70 @@
+"""Trials of small edits where no runner can be kept warm: whole runs, on all cores."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from reknit.records.evidence import WHOLE_COMMAND
+from reknit.records.repair import Comparison, Edit, Patch, Screening, Spectrum, applied
+from reknit.seams import BenchError, Line
+from reknit.seams.sandbox import SandboxError
+from reknit.subjects.suite.results import Results
+from reknit.subjects.suite.runs import cores
+from reknit.workspace import Workspace
+
+SLOWDOWN, SLACK_SECONDS = 4, 2
+
+
+class ColdBench:
+    def __init__(
+        self,
+        workspace: Workspace,
+        base: Patch,
+        results: Results,
+        lines: dict[str, set[Line]],
+        run: Callable[[Patch, float], Results],
+    ) -> None:
+        self._workspace, self._base, self._results, self._run = workspace, base, results, run
+        self.unsteady = results.failing or [WHOLE_COMMAND]
+        self._seconds = SLACK_SECONDS + SLOWDOWN * run(base, 3600).ending.seconds
+
+        def covered(test: str) -> frozenset[Line]:
+            """A runner puts a test's groups before its name, and Go its subtests after."""
+            own = [name for name in lines if name and (test.endswith(name) or f"::{name}/" in test)]
+            longest = [max(own, key=len)] if own else lines
+            return frozenset(lines[""].union(*(lines[name] for name in longest)))
+
+        passing = Counter(line for test in results.having("passed") for line in covered(test))
+        self.spectrum = Spectrum({test: covered(test) for test in self.unsteady}, passing)
+
+    def heed(self, tests: Sequence[str]) -> list[str]:
+        return []
+
+    def is_exact(self, edits: Sequence[Edit]) -> bool:
+        return False
+
+    def screen(self, candidates: Sequence[Sequence[Edit]]) -> list[Screening]:
+        with ThreadPoolExecutor(cores()) as pool:
+            return list(pool.map(self._screen, candidates))
+
+    def _screen(self, edits: Sequence[Edit]) -> Screening:
+        path = edits[0].path
+        texts = {
+            each: applied(
+                self._workspace.text(each, self._base), [e for e in edits if e.path == each]
+            )
+            for each in {edit.path for edit in edits}
+        }
+        try:
+            after = self._run(Patch({**self._base.texts, **texts}), self._seconds)
+        except SandboxError as error:
+            raise BenchError(str(error)) from error
+        passed = {*after.having("passed"), *[WHOLE_COMMAND] * (not after.ending.status)}
+        line = self._workspace.text(path, self._base).count("\n", 0, edits[0].start) + 1
+        failing = self.spectrum.failing
+        through = {test for test in failing if (path, line) in failing[test]} or set(failing)
+        broken = next((test for test in self._results.having("passed") if test not in passed), None)
+        return Screening(frozenset(failing) & passed, frozenset(through - passed), broken)
+
+    def compare(self, candidates: Sequence[Sequence[Edit]]) -> Comparison:
+        return Comparison((), (), (), ((),) * len(candidates))
