@@ -11,17 +11,17 @@ $(BIN)/reknit: pyproject.toml requirements.lock
 
 # Works on a copy, so that the example stays broken for the next time.
 demo: $(BIN)/reknit
-	scripts/install-sandbox
 	copy=$$(mktemp -d) && cp examples/report.py examples/sales.csv "$$copy" && cd "$$copy" && \
 		$(abspath $(BIN))/reknit --model none report.py sales.csv
 
 test: $(BIN)/reknit
-	scripts/install-sandbox
+	scripts/install-sandbox-tests
 	scripts/install-test-tools 135M
 	scripts/install-runtimes
 	$(BIN)/pytest -n auto -q
 
 test-full: test
+	scripts/install-sandbox-tests full
 	scripts/install-test-tools 1.7B
 	$(BIN)/python -m pip install --quiet --editable '.[litellm]'
 	$(BIN)/pytest -q -m full

@@ -119,7 +119,7 @@ class Box:
         folder.mkdir()
         (folder / "python").symlink_to(os.path.realpath(sys.executable))
         assert not shutil.which("bwrap", path=folder)
-        self.env["PATH"] = str(folder)
+        self.env |= {"PATH": str(folder), "REKNIT_SANDBOX": "bubblewrap"}
 
 
 @pytest.fixture

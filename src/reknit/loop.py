@@ -14,6 +14,7 @@ from reknit.records.events import Event, Failed, Finished, Notice, Proposed, Tie
 from reknit.records.evidence import Failure
 from reknit.records.job import ReknitError
 from reknit.records.repair import NOT_RERUN, Attempt, Choice, Patch, Verdict
+from reknit.sandbox import network
 from reknit.seams import Face, Proposer, Subject
 from reknit.secrets import Masker
 from reknit.workspace import UNCHANGED, Unreadable
@@ -60,6 +61,8 @@ class _Loop:
             if not any(map(case.may_edit, case.sources)) and not case.failure.tests:
                 note = "no source of the project's ran that Reknit may edit (see --editable)"
                 return self.finish("unfixed", note, self.save("unfixed"))
+            if warning := network.warning(self.settings):
+                self.emit(Notice(warning))
             with self.budget.paused():
                 obstacle = self.subject.reproduce(self.failure, self)
             proposers = cheapest_first(self.subject, self, self.journal, not obstacle)

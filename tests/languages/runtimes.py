@@ -18,6 +18,7 @@ def equip(box):
     newest = [tool(f"{name}/bin") for name in ("nodejs", "ruby", "go") if IS_NEWEST]
     box.env["PATH"] = os.pathsep.join([*newest, box.env["PATH"], tool("node/node_modules/.bin")])
     box.env["XDG_CACHE_HOME"] = str(TOOLS / "caches")
+    box.env["npm_config_update_notifier"] = "false"
     return box
 
 

@@ -41,7 +41,7 @@ LANGUAGES = {
     "python": Language(
         "main.py",
         "python",
-        "import sys\ntotal = 6\nBODY\n",
+        "import sys\ntotal, count = 6, 2\nprint(end='' * count * total)\nBODY\n",
         "print('WHAT')",
         "print(«totla¦total»)",
         "print(sys.argv[1], input())",
@@ -152,13 +152,14 @@ def test_what_is_no_bug_is_left(box, language, cause, said):
 
 
 def test_masking_is_refused(box, language, model):
-    model.says(language.program(language.masked))
-    source = language.program(sides(language.slip)[0]).replace("totla", "nowhere")
-    model.replies["small"] = [each.replace("totla", "nowhere") for each in model.replies["small"]]
-    source = source.replace("set -eu\n", "set -eu\nother() { nowhere=1; }\n")
+    source, masked = (
+        language.program(body).replace("totla", "nowhere").replace("-eu", "-eu; f() { nowhere=1; }")
+        for body in (sides(language.slip)[0], language.masked)
+    )
+    model.says(masked)
     box.write(language.name, source)
-    result = box.reknit("--max-iter", "1", language.name)
-    assert result.verdict == "unfixed" and "it hides the failure" in result.stderr
+    result = box.reknit("--json", "--max-iter", "1", language.name)
+    assert result.returncode and "it hides the failure" in result.stderr
     assert box.read(language.name) == source
 
 
@@ -176,7 +177,8 @@ def test_output_is_sent_once(box, language):
 def test_with_no_sandbox_there_is_still_a_suggestion(box, language):
     path = box.env["PATH"]
     box.without_sandbox()
-    box.env["PATH"] = path
+    box.env["PATH"] += os.pathsep + path
+    (box.home / "bin/bwrap").symlink_to("/bin/false")
     result = run(box, language, language.slip)
     assert result.verdict == "suggested" and "not run" in result.last_line
     assert "totla" in box.read(language.name)

@@ -57,7 +57,7 @@ class Inquiry:
         self, request: str, max_tokens: int, lead: str = "", ends: tuple[str, ...] = ()
     ) -> str:
         """Its answer in plain text, which small models write better than any argument of a call."""
-        lead, ends = (lead, ends) if self.model.is_small else ("", ())
+        lead, ends = (lead, ends) if self.model.takes_lead else ("", ())
         text = f"{calling.transcript(self._prompt())}\n\n{request}"
         prompt = replace(self._prompt(), text=text, steps=(), max_tokens=max_tokens)
         reply = self.model.complete(

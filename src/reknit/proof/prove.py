@@ -54,6 +54,8 @@ class Prover:
         if key not in self._known:
             self._known[key] = self._try(case, patch)
         trial = self._known[key].trial
+        if trial and trial.mended and not case.failure.tests:  # the tests of a step's gate
+            patch = replace(patch, support=max(patch.support, SURE))
         if trial and trial.diverges and patch.support < CERTAIN:
             patch = replace(patch, support=patch.support - DIVERGENCE)
         return replace(self._known[key], patch=patch)

@@ -19,6 +19,7 @@ from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Patch, Resumption, Trial
 from reknit.running.stdin import MAX_RECORDED, Input
 from reknit.running.stdout import would_differ
+from reknit.sandbox import network
 from reknit.seams import Face, Line, Witness
 from reknit.seams.debugger import Hookup
 from reknit.seams.sandbox import Enclosure, SandboxError, Session
@@ -29,7 +30,7 @@ from reknit.workspace import UNCHANGED, Workspace
 
 COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
 NETWORK_ERRORS = ("ConnectionError", "gaierror", "URLError")
-BLOCKED = {str(number) for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.ENETUNREACH)}
+BLOCKED = {str(number) for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.EADDRINUSE)}
 
 
 class Script:
@@ -315,8 +316,9 @@ class Script:
         """The sandbox's part in a failure, if it has one."""
         for each in error.chain():
             refused = each.is_a("OperationalError") and "connect" in each.message.lower()
-            if each.is_a(*NETWORK_ERRORS) or refused:
-                return "it needs the network, which trials do not have"
+            no_route = each.details.get("errno") == str(errno.ENETUNREACH)
+            if each.is_a(*NETWORK_ERRORS) or refused or no_route:
+                return network.why_unreachable(self.job.settings)
             if each.is_a("OSError") and each.details.get("errno") in BLOCKED:
                 return f"the sandbox does not allow what it does ({each.message})"
             if each.is_a("EOFError") and self._program.stdin.is_terminal:

@@ -72,7 +72,7 @@ def _around(tree: Tree, line: int) -> Unit:
 
 
 def merged(scene: Scene, unit: Unit, code: str) -> str:
-    """Lines that differ only in layout stay as the file has them, as do blank lines and comments."""
+    """Lines that differ only in layout stay as they are, as do blank lines and comments."""
     tree = scene.tree_of(unit.path)
     old = tree.lines[unit.first - 1 : unit.last]
     reply = scene.dialect.tree(unit.path, textwrap.dedent(code).strip("\n") + "\n")

@@ -25,7 +25,8 @@ if (place) {
       write(isHandled ? 'handled' : 'error', described);
     });
   }
-  if (wanted === 'values') require('./values.cjs').watch(write);
+  // The process that runs `node --test` has no debugger. Those that it starts for each file have.
+  if (wanted === 'values' && !process.execArgv.includes('--test')) require('./values.cjs').watch(write);
   if (wanted) process.reknit = marker(write);
 }
 

@@ -80,7 +80,8 @@ class Worker:
     def __init__(self, program: Program, run: Run, orders: dict[str, Any]) -> None:
         self.program, self.orders, self._run = program, orders, run
         self.seconds: dict[str, float] = {}
-        with open("/proc/self/statm") as usage:
+        self.memory = 0
+        with contextlib.suppress(FileNotFoundError), open("/proc/self/statm") as usage:  # Linux
             self.memory = int(usage.read().split()[5]) * resource.getpagesize() + EXTRA_MEMORY
 
     def passes(self, test: str, following: str | None = None) -> bool:
@@ -202,9 +203,10 @@ class Worker:
 
     def _enter(self, swaps: list[Any]) -> None:
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        resource.setrlimit(
-            resource.RLIMIT_DATA, (min(self.memory, hard) if hard > 0 else self.memory, hard)
-        )
+        if self.memory:
+            resource.setrlimit(
+                resource.RLIMIT_DATA, (min(self.memory, hard) if hard > 0 else self.memory, hard)
+            )
         forks.limit(1)
         for swap in swaps:
             self.program.swap(*swap)

@@ -5,6 +5,7 @@ import functools
 import os
 import shlex
 import shutil
+import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -116,4 +117,5 @@ def printed(run: Confined) -> str:
 
 
 def cores() -> int:
-    return min(MAX_AT_ONCE, len(os.sched_getaffinity(0)))
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(MAX_AT_ONCE, usable)

@@ -88,6 +88,10 @@ class Suite:
             return f"the tests fail: {next(iter(after.failing), after.last_words)}"
         return after.shortfall(self._whole)
 
+    @property
+    def failing_unpatched(self) -> frozenset[str]:
+        return frozenset(self._whole.failing or [WHOLE_COMMAND] * bool(self._whole.ending.status))
+
     def recording(self, masker: Masker) -> tuple[object, bytes]:
         sources = surroundings.stamps(self.failure.runtime.loaded if self.failure else ())
         results = asdict(self._first) | masker.mask_findings(
