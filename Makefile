@@ -18,6 +18,7 @@ test: $(BIN)/reknit
 	scripts/install-sandbox-tests
 	scripts/install-test-tools 135M
 	scripts/install-runtimes
+	scripts/install-web-tools
 	$(BIN)/pytest -n auto -q
 
 test-full: test
@@ -32,6 +33,7 @@ lint: $(BIN)/reknit
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	scripts/build-web --check
 
 bench: $(BIN)/reknit
 	$(BIN)/python bench/speed.py

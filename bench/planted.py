@@ -109,7 +109,7 @@ def attempt(
         "restored": restored,
         "ranked": place in searched.get("ranked", ()),
         "suspected": place in searched.get("suspects", ()),
-        "edits": re.findall(r"(?m)^[-+] .*", "".join(each.get("diff", "") for each in events)),
+        "edits": re.findall(r"(?m)^[-+] .*", "".join(each["diff"] for each in events if each["event"] == "proposed")),
         "candidates_a_second": searched and searched["candidates"] / max(searched["seconds"], 1e-3),
         "seconds": seconds,
         "suite": suite,

@@ -2,6 +2,7 @@ import pytest
 
 MENDED = [
     "«pirnt¦print»(1)\n«pirnt¦print»(2)",
+    "def maker(factor):\n    def step(n):\n        return n * «factr¦factor»\n    return step\nprint(maker(2)(4))",
     "width = 2\nprint(width, «Width¦width»)",
     "def area(side):\n    result = side * side\n    return «answer¦result»\nprint(area(2))",
     "def compute_total(xs):\n    return sum(xs)\nprint(«calc_total¦compute_total»([1]))",

@@ -50,3 +50,7 @@ def test_mended(mends, marked):
 @pytest.mark.parametrize("source", LEFT_ALONE)
 def test_left_alone(leaves, source):
     leaves(source)
+
+
+def test_is_with_a_literal_where_warnings_are_errors(mends):
+    mends('word = "x"\nprint(word «is not¦!=» "x", word is None)', PYTHONWARNINGS="error")

@@ -1,5 +1,6 @@
 """Choose among edits that all pass the tests. Half of such edits can be wrong."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ MAX_COMPARED = 16
 MAX_RIVALS = 3
 # What each sign adds to, or takes from, the support that an edit has by its kind.
 USES_IDLE, LEAVES_IDLE, CRASHES, UNSETTLES, FLATTENS = 0.15, 0.25, 0.3, 0.2, 0.2
+# Where many edits pass, the tests say little: the support lost with each doubling beyond a few.
+CROWDED, FEW = 0.08, 5
 
 
 def weighed(case: Case, bench: Bench, survivors: Sequence[Reading]) -> list[Reading]:
@@ -36,8 +39,11 @@ def weighed(case: Case, bench: Bench, survivors: Sequence[Reading]) -> list[Read
             camps.append([index])
     # The fault itself may have shaped the original's results, so these signs only rank rivals.
     against = [_against(comparison, camp[0]) for camp in camps]
+    crowding = CROWDED * max(0, math.log2(len(survivors) / FEW))
     leaders = [
-        replace(readings[camp[0]], support=readings[camp[0]].support - penalty + min(against))
+        replace(
+            readings[camp[0]], support=readings[camp[0]].support - penalty + min(against) - crowding
+        )
         for camp, penalty in zip(camps, against, strict=True)
     ]
     return sorted(leaders, key=lambda each: -each.support)[:MAX_RIVALS]

@@ -44,6 +44,7 @@ def rewording(before: str, after: str, hunks: list[diffs.Hunk]) -> str | None:
     old_lines, new_lines = diffs.lines(before), diffs.lines(after)
     old = "".join(old_lines[index] for hunk in hunks for index in hunk.old)
     new = "".join(new_lines[index] for hunk in hunks for index in hunk.new)
+    old, new = (re.sub(r" is( not)? ", " == ", text) for text in (old, new))  # signs, not words
     if (
         new.count("#") > old.count("#")
         or len(re.findall("'''|\"\"\"", new)) > old.count('"""') + old.count("'''") + 1

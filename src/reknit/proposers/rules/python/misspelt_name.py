@@ -103,7 +103,12 @@ def _until_bound(file: Tree, use: ast.Name) -> list[ast.AST]:
 
 def _is_live(scene: Scene, name: str, use: ast.Name) -> bool:
     # A comprehension's variables are gone by the time that the probe looks.
-    is_passing = isinstance(scene.file.owner(name, use), COMPREHENSIONS)
+    owner = scene.file.owner(name, use)
+    # Those of a function around this one are in the frame only if this one uses them.
+    is_passing = isinstance(owner, COMPREHENSIONS) or owner not in (
+        scene.file.body_of(use),
+        scene.file.root,
+    )
     return name != "_" and (
         name in scene.variables or name in scene.frame.unviewed or is_passing or not scene.variables
     )
