@@ -5,13 +5,14 @@ import json
 import os
 import resource
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 from reknit.folders import inside
 from reknit.running.process import ALARM
-from reknit.sandbox import limits, scratch
+from reknit.sandbox import limits
 from reknit.sandbox.layout import Layout, within
 from reknit.sandbox.network import Network
+from reknit.sandbox.session import Run, Session
 from reknit.sandbox.supervise import started, supervise
 from reknit.seams.sandbox import Confined, Enclosure, SandboxError
 
@@ -24,42 +25,34 @@ class Bubblewrap:
     def __init__(self, network: Network) -> None:
         self._network = network
 
-    def open(self, enclosure: Enclosure) -> "Session":
-        program = shutil.which("bwrap")
-        if not program:
+    def open(self, enclosure: Enclosure) -> Session:
+        if not shutil.which("bwrap"):
             raise SandboxError("bwrap is not installed")
-        return Session(program, enclosure, self._network)
+        return Session(enclosure, self._network, self._confine)
 
-
-class Session:
-    def __init__(self, program: str, enclosure: Enclosure, network: Network) -> None:
-        self._program, self._enclosure, self._network = program, enclosure, network
-
-    def close(self) -> None:
-        pass
-
-    def run(
-        self,
-        command: Sequence[str],
-        files: Mapping[str, bytes],
-        stdin: int,
-        keep: Sequence[int],
-        seconds: float,
-    ) -> Confined:
-        with scratch.folder() as folder, contextlib.ExitStack() as stack:
+    def _confine(self, run: Run) -> Confined:
+        with contextlib.ExitStack() as stack:
             opened: list[int] = []
-            options = [*ISOLATION, *["--share-net"] * self._network.is_open, *self._mounts(opened)]
-            for path, copy in scratch.patched({**self._network.files, **files}, folder).items():
+            options = [*ISOLATION, *["--share-net"] * self._network.is_open]
+            options += _mounts(run.enclosure, opened)
+            for path, copy in run.patched.items():
                 options += ["--ro-bind", copy, path]
             (info, info_end), (gate_end, gate) = os.pipe(), os.pipe()
             stack.callback(os.close, gate)
             info_file = stack.enter_context(open(info, "rb"))
             opened += [info_end, gate_end]
             options += ["--info-fd", str(info_end), "--block-fd", str(gate_end)]
-            words = [self._program, *options, "--chdir", self._enclosure.cwd, "--", *command]
+            words = [
+                str(shutil.which("bwrap")),
+                *options,
+                "--chdir",
+                run.enclosure.cwd,
+                "--",
+                *run.command,
+            ]
             try:
                 process = stack.enter_context(
-                    started(words, self._enclosure.environment, stdin, (*keep, *opened))
+                    started(words, run.enclosure.environment, run.stdin, (*run.keep, *opened))
                 )
             finally:
                 for descriptor in opened:
@@ -72,39 +65,40 @@ class Session:
                         resource.prlimit(init, kind, (cap, cap))
                     stack.enter_context(self._network.relayed(init))
                     os.write(gate, b"go")
-            result = supervise(process, seconds, lambda: _alarm(init), lambda: _sizes(init))
+            result = supervise(process, run, lambda: _alarm(init), lambda: limits.sizes(init))
         if result.errors.startswith("bwrap: "):
             raise SandboxError(f"the sandbox could not start ({result.errors.splitlines()[0]})")
         return result
 
-    def _mounts(self, opened: list[int]) -> Iterator[str]:
-        # A folder with another mount inside cannot be overlaid, and stays read-only.
-        mounted = _mount_points()
-        layout = Layout.of(
-            self._enclosure,
-            lambda path: not any(each != path and inside(each, path) for each in mounted),
-        )
-        yield from ("--dev", "/dev", "--proc", "/proc")
-        yield from ("--size", str(limits.MAX_FILE), "--tmpfs", "/tmp")
-        for path in layout.system:
+
+def _mounts(enclosure: Enclosure, opened: list[int]) -> Iterator[str]:
+    # A folder with another mount inside cannot be overlaid, and stays read-only.
+    mounted = _mount_points()
+    layout = Layout.of(
+        enclosure,
+        lambda path: not any(each != path and inside(each, path) for each in mounted),
+    )
+    yield from ("--dev", "/dev", "--proc", "/proc")
+    yield from ("--size", str(limits.MAX_FILE), "--tmpfs", "/tmp")
+    for path in layout.system:
+        yield from ("--ro-bind", path, path)
+    for path in layout.empty:
+        yield from ("--tmpfs" if within(path, layout.system) else "--dir", path)
+    for path in sorted(layout.readable + layout.copies):  # parents first
+        if path in layout.readable:
             yield from ("--ro-bind", path, path)
-        for path in layout.empty:
-            yield from ("--tmpfs" if within(path, layout.system) else "--dir", path)
-        for path in sorted(layout.readable + layout.copies):  # parents first
-            if path in layout.readable:
-                yield from ("--ro-bind", path, path)
-            elif os.path.isdir(path):
-                yield from ("--overlay-src", path, "--tmp-overlay", path)
-            elif os.access(path, os.R_OK) and os.path.getsize(path) <= limits.MAX_FILE:
-                opened.append(os.open(path, os.O_RDONLY))
-                is_read_only = within(path, layout.system + layout.readable)
-                yield from ("--bind-data" if is_read_only else "--file", str(opened[-1]), path)
-        if self._enclosure.shared:
-            yield from ("--bind", self._enclosure.shared, self._enclosure.shared)
-        for link, target in layout.links.items():
-            yield from ("--symlink", target, link)
-        for socket in layout.host_sockets():
-            yield from ("--ro-bind", "/dev/null", socket)
+        elif os.path.isdir(path):
+            yield from ("--overlay-src", path, "--tmp-overlay", path)
+        elif os.access(path, os.R_OK) and os.path.getsize(path) <= limits.MAX_FILE:
+            opened.append(os.open(path, os.O_RDONLY))
+            is_read_only = within(path, layout.system + layout.readable)
+            yield from ("--bind-data" if is_read_only else "--file", str(opened[-1]), path)
+    if enclosure.shared:
+        yield from ("--bind", enclosure.shared, enclosure.shared)
+    for link, target in layout.links.items():
+        yield from ("--symlink", target, link)
+    for socket in layout.host_sockets():
+        yield from ("--ro-bind", "/dev/null", socket)
 
 
 def _mount_points() -> list[str]:
@@ -115,11 +109,3 @@ def _mount_points() -> list[str]:
 def _alarm(init: int) -> None:
     with contextlib.suppress(ProcessLookupError):
         os.killpg(init, ALARM)
-
-
-def _sizes(init: int) -> list[int]:
-    table = f"/proc/{init}/root/proc"
-    with contextlib.suppress(OSError):
-        if not os.path.samefile(table, "/proc"):  # else it is not set up yet
-            return [limits.size(f"{table}/{name}") for name in os.listdir(table) if name.isdigit()]
-    return []

@@ -5,6 +5,7 @@ Usage: python doors.py PID (ADDRESS PORT)...
 It is a program of its own because a process with threads cannot change its user namespace.
 """
 
+import contextlib
 import ctypes
 import fcntl
 import ipaddress
@@ -15,6 +16,7 @@ import sys
 
 NS_GET_USERNS = 0xB701
 SIOCSIFADDR = 0x8916
+IP_FREEBIND = 15
 
 
 def enter(namespace: int) -> None:
@@ -31,10 +33,9 @@ def door(number: int, host: str, port: int) -> socket.socket:
             request = struct.pack("16sH2x4s16x", b"lo:%d" % number, family, address.packed)
         else:
             request = struct.pack("16sIi", address.packed, 128, socket.if_nametoindex("lo"))
-        try:  # noqa: SIM105
+        with contextlib.suppress(FileExistsError):  # added for another of its ports
             fcntl.ioctl(listener, SIOCSIFADDR, request)
-        except FileExistsError:  # for another of its ports
-            pass
+    listener.setsockopt(socket.SOL_IP, IP_FREEBIND, 1)  # the loopback may not be up yet
     listener.bind((host, port))
     listener.listen()
     return listener

@@ -34,6 +34,15 @@ def exceeded(sizes: Sequence[int]) -> str | None:
     return f"more than {MAX_MEMORY >> 20} MB of memory" if sum(sizes) > MAX_MEMORY else None
 
 
+def sizes(first: int) -> list[int]:
+    """Of all in the namespace that has this first process."""
+    table = f"/proc/{first}/root/proc"
+    with contextlib.suppress(OSError):
+        if not os.path.samefile(table, "/proc"):  # else it is not set up yet
+            return [size(f"{table}/{name}") for name in os.listdir(table) if name.isdigit()]
+    return []
+
+
 def size(entry: str) -> int:
     """The memory in use by the process with this folder in /proc."""
     with contextlib.suppress(OSError, IndexError), open(f"{entry}/statm") as file:

@@ -1,7 +1,7 @@
 """What of the network the user has opened to trials."""
 
 import contextlib
-import select
+import selectors
 import socket
 import subprocess
 import sys
@@ -20,7 +20,8 @@ DOORS = str(Path(__file__).with_name("doors.py"))
 @dataclass(frozen=True)
 class Network:
     is_open: bool = False
-    services: tuple[tuple[str, int], ...] = ()  # numeric addresses
+    # Each numeric address and port, with all the addresses of the same host.
+    services: Mapping[tuple[str, int], list[str]] = field(default_factory=dict)
     # A trial cannot ask a name server, so the services' names are added to its hosts file.
     files: Mapping[str, bytes] = field(default_factory=dict)
 
@@ -28,19 +29,20 @@ class Network:
     def allowed(cls, settings: Settings) -> "Network":
         if settings.allow_network or not settings.allow_connect:
             return cls(settings.allow_network)
-        services, names = [], ""
+        services, names = {}, ""
+        family = socket.AF_UNSPEC if socket.has_dualstack_ipv6() else socket.AF_INET
         for address in settings.allow_connect:
             host, _, port = address.rpartition(":")
             host = host.strip("[]")
             try:
-                found = socket.getaddrinfo(host, int(port), type=socket.SOCK_STREAM)
+                found = socket.getaddrinfo(host, int(port), family, socket.SOCK_STREAM)
             except (OSError, UnicodeError) as error:
                 raise SandboxError(f"--allow-connect: cannot find {host} ({error})") from error
-            for number in (str(entry[4][0]) for entry in found):
-                services.append((number, int(port)))
+            for number in (numbers := [str(entry[4][0]) for entry in found]):
+                services[number, int(port)] = [number, *numbers]
                 names += f"{number} {host}\n" * (number != host)
         files = {HOSTS: names.encode() + Path(HOSTS).read_bytes()} if names else {}
-        return cls(False, tuple(dict.fromkeys(services)), files)
+        return cls(False, services, files)
 
     @contextlib.contextmanager
     def relayed(self, process: int) -> Iterator[None]:
@@ -49,7 +51,7 @@ class Network:
             if self.services:
                 stop, stopping = map(stack.enter_context, socket.socketpair())
                 doors = [stack.enter_context(door) for door in self._doors(process)]
-                thread = threading.Thread(target=_admit, args=(doors, stop), daemon=True)
+                thread = threading.Thread(target=self._admit, args=(doors, stop), daemon=True)
                 thread.start()
                 stack.callback(thread.join)
                 stack.callback(stopping.close)
@@ -70,6 +72,17 @@ class Network:
             descriptors = socket.recv_fds(ours, 1, len(self.services))[1]
         return [socket.socket(fileno=descriptor) for descriptor in descriptors]
 
+    def _admit(self, doors: list[socket.socket], stop: socket.socket) -> None:
+        with selectors.DefaultSelector() as waiting:
+            waiting.register(stop, selectors.EVENT_READ)
+            for door, service in zip(doors, self.services, strict=True):
+                waiting.register(door, selectors.EVENT_READ, (door, service))
+            while all(ready := [key.data for key, _ in waiting.select()]):
+                for door, service in ready:
+                    with contextlib.suppress(ConnectionError):
+                        arguments = door.accept()[0], self.services[service], service[1]
+                        threading.Thread(target=_relay, args=arguments, daemon=True).start()
+
 
 def warning(settings: Settings) -> str | None:
     opened = "the network" if settings.allow_network else ", ".join(settings.allow_connect)
@@ -87,25 +100,16 @@ def why_unreachable(settings: Settings) -> str:
     )
 
 
-def _admit(doors: list[socket.socket], stop: socket.socket) -> None:
-    waiting = select.poll()
-    numbered = {each.fileno(): each for each in (*doors, stop)}
-    for number in numbered:
-        waiting.register(number, select.POLLIN)
-    while stop not in (ready := [numbered[number] for number, _ in waiting.poll()]):
-        for door in ready:
-            with contextlib.suppress(ConnectionError):
-                threading.Thread(target=_relay, args=door.accept()[:1], daemon=True).start()
-
-
-def _relay(trial: socket.socket) -> None:
-    # The door has the service's own address.
-    address = trial.getsockname()[:2]
-    with trial, contextlib.suppress(OSError), socket.create_connection(address) as service:
-        back = threading.Thread(target=_copy, args=(service, trial), daemon=True)
-        back.start()
-        _copy(trial, service)
-        back.join()
+def _relay(trial: socket.socket, hosts: list[str], port: int) -> None:
+    """The trial believes itself connected, so it will not try the host's next address itself."""
+    with trial:
+        for host in hosts:
+            with contextlib.suppress(OSError), socket.create_connection((host, port)) as service:
+                back = threading.Thread(target=_copy, args=(service, trial), daemon=True)
+                back.start()
+                _copy(trial, service)
+                back.join()
+                return
 
 
 def _copy(source: socket.socket, target: socket.socket) -> None:

@@ -34,3 +34,8 @@ def patched(files: Mapping[str, bytes], into: str) -> dict[str, str]:
         # With the original's size and time, it would be run from a stale .pyc.
         os.utime(copy, (original.st_atime, original.st_mtime + 3600))
     return copies
+
+
+def refill(descriptor: int, content: bytes) -> None:
+    os.ftruncate(descriptor, 0)
+    os.pwrite(descriptor, content, 0)

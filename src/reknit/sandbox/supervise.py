@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from reknit.records.job import Ending
 from reknit.running.process import GRACE_SECONDS
-from reknit.running.stdout import KEPT_OUTPUT
+from reknit.running.stdout import KEPT_ERRORS, KEPT_OUTPUT
 from reknit.sandbox import limits
+from reknit.sandbox.session import Run
 from reknit.seams.sandbox import Confined
 
-KEPT_ERRORS = 4000
 CHECK_SECONDS = 0.05
 
 
@@ -45,20 +45,20 @@ def started(
 
 def supervise(
     process: subprocess.Popen[bytes],
-    seconds: float,
+    run: Run,
     alarm: Callable[[], None],
     sizes: Callable[[], Sequence[int]],
     kill: Callable[[], None] | None = None,
 ) -> Confined:
     """`alarm` asks for the stack when time is up; `sizes` gives each process's memory."""
+    seconds = run.seconds
     assert process.stdout and process.stderr
     stdout = process.stdout.fileno()
     streams = [stdout, process.stderr.fileno()]
     output, errors, digest = bytearray(), b"", hashlib.blake2b()
     began = checked = time.monotonic()
     timed_out, exceeded = False, None
-    # The sandbox's own process holds both pipes, so they stay open for as long as anything runs.
-    while streams:
+    while streams and checked - began < seconds + 2 * GRACE_SECONDS:
         for stream in select.select(streams, [], [], CHECK_SECONDS)[0]:
             data = os.read(stream, 1 << 16)
             if not data:
@@ -74,7 +74,9 @@ def supervise(
             if now - began > seconds and not timed_out:
                 timed_out = True
                 alarm()
-            if exceeded or now - began > seconds + GRACE_SECONDS:
+            # What a program has left running may be holding the pipes.
+            is_over = process.poll() is not None or now - began > seconds + GRACE_SECONDS
+            if is_over or exceeded or run.is_unwanted():
                 (kill or process.kill)()
     ending = Ending(process.wait(), time.monotonic() - began, timed_out)
     text = errors.decode(errors="replace")

@@ -49,6 +49,8 @@ class Session(Protocol):
 
 
 class Sandbox(Protocol):
-    fix: str  # what to do where it does not hold
+    @property
+    def fix(self) -> str:
+        """What to do where it does not hold."""
 
     def open(self, enclosure: Enclosure) -> Session: ...
