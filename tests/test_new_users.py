@@ -1,25 +1,23 @@
 """Four new users, each of whom must end with a repair or one clear next step."""
 
 import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from conftest import MENDED, REKNIT, TYPO, tool
 from hosts import AREA, KEY, SOURCE, Host
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
-REPORT = ["east", "22.00", "north", "83.75", "south", "59.97"]
 
-
-@pytest.fixture
-def demo(box):
-    """The README's example, with no model chosen."""
-    del box.env["REKNIT_MODEL"]
-    for name in ("report.py", "sales.csv"):
-        shutil.copy(EXAMPLES / name, box.root)
+def test_a_laptop_with_no_ollama_key_or_bubblewrap(box):
+    """Where the tests run as root, test_ordinary_user.py runs this one again without it."""
+    box.without_sandbox()
+    del box.env["REKNIT_MODEL"], box.env["REKNIT_SANDBOX"]
+    result = box.heal(TYPO)
+    assert (result.stdout, result.verdict) == ("6\n", "repaired"), result.stderr
+    assert "add one with --model" in box.heal(SOURCE).stderr
+    doctor = box.reknit("doctor")
+    assert "landlock holds, and is used" in doctor.stdout and doctor.returncode == 0
 
 
 @pytest.mark.parametrize(

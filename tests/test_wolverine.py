@@ -157,6 +157,20 @@ def test_input_is_kept_and_an_append_is_not_repeated(box, wolverine):
     assert (wolverine("main.py").returncode, box.read("ledger")) == (3, "x")
 
 
+def test_another_language_by_its_suffix_in_any_case(box, wolverine):
+    box.write("MAIN.JS", "const total = 6;\nconsole.log(totla);\n")
+    assert wolverine("MAIN.JS", "--ci").stdout == "6\n"
+
+
+def test_a_missing_runtime_is_not_sent_to_the_model(box, model, wolverine):
+    box.without_sandbox()
+    box.write("main.rb", "puts 6\n")
+    model.says("puts 6")
+    result = wolverine("main.rb")
+    assert "apt install ruby" in result.stderr
+    assert (result.verdict, result.returncode, model.requests) == ("left", 127, [])
+
+
 def test_revert_uses_the_journal_and_keeps_later_edits(box, wolverine):
     box.write("main.py.bak", "stale")
     wolverine("main.py")

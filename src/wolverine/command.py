@@ -3,14 +3,13 @@
 import sys
 from typing import NoReturn
 
-from reknit import settings
+from reknit import languages, settings
 from reknit.cli import main as cli
 from reknit.cli import options, wolverine_settings
 from reknit.records.job import UsageError
 
 VALUED = ("--model", "--max-iter")
 SWITCHES = ("--confirm", "--ci", "--revert")
-SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh", ".rb", ".go")
 HELP = f"""usage: wolverine [flags] SCRIPT [ARGS...] [flags] [-- ARGS...]
 
 Run a script. If it fails, repair it where the evidence supports that.
@@ -88,7 +87,7 @@ def split(words: list[str]) -> tuple[list[str], str | None, list[str]]:
 def _is_script(word: str, before: list[str]) -> bool:
     """The first word that is neither a flag nor an unknown flag's value."""
     may_be_value = before and before[-1].startswith("-") and "=" not in before[-1]
-    return not word.startswith("-") and (not may_be_value or word.lower().endswith(SUFFIXES))
+    return not word.startswith("-") and (not may_be_value or bool(languages.of_file(word)))
 
 
 def _truth(name: str, value: str) -> bool:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shlex
-import shutil
 import socket
 import subprocess
 import sys
@@ -12,9 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from reknit import folders, sandbox, settings
+from reknit import folders, languages, sandbox, settings
 from reknit.cli import options, wolverine_settings, wording
 from reknit.journal import Journal
+from reknit.languages.javascript import launcher as javascript
 from reknit.languages.python import launcher
 from reknit.llm import cascade, hub, providers
 from reknit.project import Project
@@ -25,13 +25,13 @@ from reknit.seams.model import Model, ModelError
 from reknit.secrets import Masker
 
 OLDEST_PYTHON = (3, 9)
-# The programs that can run each language, with Debian's and Homebrew's packages.
+# A script of each language, the program that runs it, and Debian's and Homebrew's packages.
 RUNTIMES = {
-    "JavaScript": (["node"], "nodejs", "node"),
-    "TypeScript": (["tsx", "ts-node"], "", ""),
-    "Bash": (["bash"], "bash", "bash"),
-    "Ruby": (["ruby"], "ruby", "ruby"),
-    "Go": (["go"], "golang-go", "go"),
+    "JavaScript": ("any.js", "node", "nodejs", "node"),
+    "TypeScript": ("any.ts", "tsx or ts-node", "", ""),
+    "Bash": ("any.sh", "bash", "bash", "bash"),
+    "Ruby": ("any.rb", "ruby", "ruby", "ruby"),
+    "Go": ("any.go", "go", "golang-go", "go"),
 }
 STYLES = {"ok": "green", "note": "yellow", "problem": "bold red", "": ""}
 DEFAULT = Origin("default")
@@ -71,9 +71,10 @@ def _sections(flags: dict[str, object]) -> Iterator[tuple[str, list[Finding]]]:
     cwd = os.getcwd()
     project = Project.around(cwd)
     chosen, broken = _loaded(flags, cwd, project, None)
-    yield "Python", [_python(Job("", (), "script", cwd, chosen), project)]
+    job = Job("", (), "script", cwd, chosen)
+    yield "Python", [_python(job, project)]
     with ThreadPoolExecutor() as pool:
-        yield "Runtimes", list(pool.map(lambda language: _runtime(language, project), RUNTIMES))
+        yield "Runtimes", list(pool.map(lambda each: _runtime(each, job, project), RUNTIMES))
     yield "Sandbox", list(_sandboxes(chosen))
     with contextlib.closing(Journal(or_in_memory=True)) as journal:
         fix = "export XDG_STATE_HOME=A_FOLDER_OF_YOURS"
@@ -138,15 +139,16 @@ def _python(job: Job, project: Project) -> Finding:
     return Finding("ok", f"Python {version}, {path} (from {source})")
 
 
-def _runtime(language: str, project: Project) -> Finding:
-    programs, debian, homebrew = RUNTIMES[language]
-    search = os.pathsep.join([f"{project.root}/node_modules/.bin", *os.get_exec_path()])
-    for name in programs:
-        path = shutil.which(name, path=search)
-        if path and (version := _output([path, "version" if name == "go" else "--version"])):
-            return Finding("ok", f"{language}: {version}, {path}")
+def _runtime(language: str, job: Job, project: Project) -> Finding:
+    script, program, debian, homebrew = RUNTIMES[language]
+    starter = languages.launcher(job._replace(target=script), project, 0)
+    path = starter.executable
+    if path and language == "TypeScript" and isinstance(starter, javascript.Launcher):
+        path = starter.loader or path * javascript.strips_types(path)
+    if path and (version := _output([path, "version" if program == "go" else "--version"])):
+        return Finding("ok", f"{language}: {version}, {path}")
     fix = f"brew install {homebrew}" if sys.platform == "darwin" else f"sudo apt install {debian}"
-    missing = f"{language}: no {' or '.join(programs)} runs here; only such scripts need it"
+    missing = f"{language}: no {program} runs here; only such scripts need it"
     return Finding("note", missing, fix if debian else "npm install --global tsx")
 
 
