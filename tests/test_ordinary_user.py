@@ -44,7 +44,11 @@ def installed():
 
 @pytest.mark.parametrize(
     ("file", "chosen"),
-    [("test_sandbox.py", "not Linux"), ("test_sandbox_repairs.py", "heals or mends or missing")],
+    [
+        ("test_sandbox.py", "not Linux"),
+        ("test_sandbox_repairs.py", "heals or mends or missing"),
+        ("test_new_users.py", "laptop"),
+    ],
 )
 def test_the_sandboxes_hold_and_heal(installed, file, chosen):
     command = [installed / "env/bin/pytest", "-q", f"tests/{file}", "-k", chosen]
