@@ -4,6 +4,7 @@ import json
 import socket
 
 import pytest
+from back_ends import NATIVE
 
 # No rule knows that the divisor should count something else.
 SOURCE = """\
@@ -83,7 +84,9 @@ def test_it_is_off_unless_asked_for_and_keeps_to_its_budget(box, session):
     assert box.heal(SOURCE, flags=["--debugger"]).verdict == "unfixed" and len(heard) == 13
 
 
-def test_nothing_evaluated_reaches_the_machine_and_no_secret_reaches_the_model(box, session):
+@pytest.mark.parametrize("sandbox", NATIVE)
+def test_nothing_evaluated_reaches_the_machine_and_no_secret_the_model(box, session, sandbox):
+    box.env["REKNIT_SANDBOX"] = sandbox
     kept = box.write("kept.txt", "mine")
     with socket.create_server(("127.0.0.1", 0)) as server:
         port = server.getsockname()[1]

@@ -196,6 +196,7 @@ def test_flags_work_anywhere_and_others_reach_the_script(box):
     assert result.stdout in box.read("my.log") and not (box.root / "pdb_session.log").exists()
     for log in ("sub/run.apy", "no/such/folder"):
         assert box.reknit("pal", "--pal-log", log, "sub/run.apy").returncode == 2
+    assert "only Python" in box.reknit("pal", str(box.write("run.sh", "true"))).stderr
     assert "helper" in box.read("sub/run.apy") and "--pal-yes" in box.reknit("pal", "-h").stdout
 
 

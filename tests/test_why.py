@@ -88,6 +88,15 @@ def test_what_is_no_fault_or_no_failure_and_secrets(box):
     assert box.reknit("why").returncode == box.reknit("why", "--last", "main.py").returncode == 2
 
 
+def test_another_language_gets_what_its_failure_shows_and_no_debugger(box, model):
+    model.says("set -u")
+    box.write("run.sh", "set -u\ntotal=1\necho $totla\n")
+    assert explained(box, "run.sh")["causes"][0]["place"] == "run.sh:3"
+    box.write("run.sh", "set -e\necho $((1 / 0))\nfalse\n")
+    box.reknit("--debugger", "run.sh")
+    assert model.requests and not any("format" in each for each in model.requests)
+
+
 def test_it_needs_no_sandbox(box):
     box.without_sandbox()
     box.write("main.py", "x = None\nif x is None:\n    x = None\nx.go()\n")

@@ -60,6 +60,8 @@ def run(words: list[str]) -> int:
         raise UsageError(f"the log would overwrite {job.target}; name another with --pal-log")
 
     program = Program(job, project)
+    if program.launcher.language != "python":
+        raise UsageError(f"reknit pal runs only Python, and {job.target} is not")
     with contextlib.ExitStack() as stack:
         folder = os.path.realpath(
             stack.enter_context(tempfile.TemporaryDirectory(prefix="reknit-"))

@@ -46,7 +46,7 @@ def traced(case: Case, ran: Ran) -> Trace:
     node = max(_candidates(scene), key=lambda each: _blame(scene, each), default=None)
     if not node or not _blame(scene, node):
         return Trace({}, {}, [])
-    value, name = scene.value(node), scene.file.source(node)
+    value, name = scene.value(node), _short(case.masker.mask(scene.file.source(node)))
     text = value.text if value else "None" if _is_about_none(scene) else None
     kind, depth = _culprit(scene, value)
     trail = flow.trail(scene, node, depth)
@@ -54,9 +54,9 @@ def traced(case: Case, ran: Ran) -> Trace:
     if len(lines := {each.line for each in origins}) > 1:
         passed = ran(lines)
         origins = [each for each in origins if each.line in passed] or origins
-    notes = {each.line: each.note or f"`{_short(name)}` comes from here" for each in origins[::-1]}
+    notes = {each.line: each.note or f"`{name}` comes from here" for each in origins[::-1]}
     return Trace(
-        {_short(name): text} if text else {},
+        {name: text} if text else {},
         {each.line: notes[each.line] for each in origins},
         _way(scene, trail, origins[0]) if origins else [],
     )
