@@ -3,10 +3,11 @@
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from conftest import MENDED, TYPO
+from conftest import MENDED, TYPO, tool
 from playwright.sync_api import expect, sync_playwright
 from workbench import (
     RIGHT_SLUG,
@@ -261,3 +262,20 @@ def test_no_token_no_sandbox_no_repair_and_the_reference(box, page, workbench):
     page.get_by_text("/api/jobs/{id}/events").click()
     expect(page.get_by_text("last-event-id (header)")).to_be_visible()
     audit(page, "reference")
+
+
+@pytest.mark.full
+def test_a_real_model_repairs_in_podman(box, page, workbench):
+    weights = tool("smollm2-1.7b.gguf")
+    page.goto(workbench("--sandbox", "podman", "--model", weights, "--time-limit", "280").address)
+    expect(page.get_by_text("Sandbox: podman")).to_be_visible()
+    calculator = Path(__file__).parents[1] / "examples/calculator.py"
+    page.get_by_role("region", name="Source").locator("[type=file]").set_input_files(calculator)
+    tests = "from calculator import calculate\n\n\ndef test_subtract():\n"
+    tests += '    assert calculate("subtract", 20, 3) == 17\n'
+    page.get_by_role("textbox", name="Tests code").fill(tests)
+    press(page, "Start repair")
+    expect(page.get_by_role("button", name="Edit and run again")).to_be_visible(timeout=400_000)
+    audit(page, "real-model")
+    assert "Verified" in verdict(page).inner_text()
+    expect(page.get_by_role("article")).to_contain_text(re.compile("smollm2.*def subtract", re.S))

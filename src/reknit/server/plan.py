@@ -8,6 +8,7 @@ import tokenize
 from typing import NamedTuple
 
 from reknit import folders
+from reknit.languages import SUFFIXES
 from reknit.project import Project
 from reknit.records.job import COMMAND_LINE, Job, Settings, UsageError
 from reknit.server.schemas import File, NewJob
@@ -16,14 +17,12 @@ from reknit.server.site import Site, is_test, submissions
 SUBMITTED_SECONDS = 30
 MAX_NAME, MAX_PATH = 200, 1000  # bytes
 RUNNERS = {
-    ".py": f"{os.path.basename(sys.executable)} -m pytest -q {{tests}}",
-    ".js": "node --test {tests}",
-    ".mjs": "node --test {tests}",
-    ".cjs": "node --test {tests}",
-    ".ts": "tsx --test {tests}",
-    ".rb": "ruby -I. -e 'ARGV.shift(ARGV.size).each {{ |test| load test }}' {tests}",
-    ".sh": 'for test in {tests}; do bash "$test" || exit; done',
-    ".go": "go test *.go",
+    "python": f"{os.path.basename(sys.executable)} -m pytest -q {{tests}}",
+    "javascript": "node --test {tests}",
+    "typescript": "tsx --test {tests}",
+    "ruby": "ruby -I. -e 'ARGV.shift(ARGV.size).each {{ |test| load test }}' {tests}",
+    "bash": "{each_in_bash}",
+    "go": "go test *.go",
 }
 
 
@@ -105,9 +104,12 @@ def _tests(request: NewJob, command: str, cwd: str, settings: Settings) -> Job:
 
 
 def _runner(paths: list[str]) -> str:
-    for suffix, command in RUNNERS.items():
-        if tests := [path for path in paths if path.lower().endswith(suffix)]:
-            return command.format(tests=shlex.join(tests))
+    languages = {path: SUFFIXES.get(os.path.splitext(path)[1].lower()) for path in paths}
+    for language, command in RUNNERS.items():
+        if tests := [path for path in paths if languages[path] == language]:
+            command = "rspec -I. {tests}" if tests[0].endswith("_spec.rb") else command
+            each_in_bash = " && ".join(shlex.join(["bash", path]) for path in tests)
+            return command.format(tests=shlex.join(tests), each_in_bash=each_in_bash)
     raise UsageError(f"no test runner is known for {paths[0]}; give the test command")
 
 

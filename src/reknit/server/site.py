@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from reknit import files, folders, settings
@@ -16,13 +16,13 @@ from reknit.records.job import Job, Settings
 from reknit.server.schemas import Offers
 from reknit.subjects import surroundings
 
-SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".sh", ".rb", ".go")
 MAX_SCRIPTS = 500
 # A file in the project, what it must hold, and the command that it suggests.
 SIGNS = (
     ("manage.py", rb"django", "python manage.py test"),
     ("package.json", rb'"test"\s*:', "npm test"),
     ("go.mod", rb"module", "go test ./..."),
+    (".rspec", rb"\S", "rspec"),
     ("Rakefile", rb"[Tt]est", "rake test"),
     ("Makefile", rb"(?m)^test:", "make test"),
 )
@@ -43,12 +43,13 @@ class Site(NamedTuple):
 
     def offers(self) -> Offers:
         project = Project(self.root)
-        scripts = itertools.islice(filter(project.may_edit, self._sources()), MAX_SCRIPTS)
+        sources = itertools.chain(*self._sources().values())
+        scripts = itertools.islice(filter(project.may_edit, sources), MAX_SCRIPTS)
         return Offers(folder=self.cwd, scripts=sorted(map(shown, scripts)), tests=self.tests())
 
     def tests(self) -> list[str]:
         """The commands that run for real, as they would on the command line."""
-        has_tests = any(path.endswith(".py") and is_test(path) for path in self._sources())
+        has_tests = any(map(is_test, self._sources().get("python", ())))
         commands = ["python -m pytest -q", "python -m unittest"] * has_tests
         for name, sign, command in SIGNS:
             if re.search(sign, files.read(os.path.join(self.cwd, name)) or b""):
@@ -62,9 +63,8 @@ class Site(NamedTuple):
         name = os.path.basename(path)
         return shlex.quote(name if shutil.which(name) == path else shown(path))
 
-    def _sources(self) -> Iterator[str]:
-        entries = surroundings.nearest_files([self.cwd])
-        return (entry.path for entry in entries if entry.name.lower().endswith(SUFFIXES))
+    def _sources(self) -> dict[str, list[str]]:
+        return surroundings.sources_in(self.cwd)
 
 
 def is_test(path: str) -> bool:

@@ -95,13 +95,13 @@ def _work(number: int, request: NewJob, site: Site, face: Relay) -> None:
 
 def _first_run(planned: Plan, stdin: bytes) -> Subject:
     job, project, is_trusted, contents = planned
+    if contents:
+        _lay_out(project.root, contents)
     if not is_trusted:
-        project = sealed.sealed(job, project)
+        project = sealed.sealed(job, project, with_packages=not contents)
         assert project.seal
         tools = os.path.dirname(project.seal.python)
         os.environ["PATH"] = os.pathsep.join([tools, *os.get_exec_path()])
-    if contents:
-        _lay_out(project.root, contents)
     if job.kind != "test":
         program = (Program if is_trusted else sealed.SealedProgram)(job, project, recorded=stdin)
         return Script.after(program, program.run())

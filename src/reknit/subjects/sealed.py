@@ -7,53 +7,78 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from reknit import folders
-from reknit.languages.python import launcher
+from reknit.languages import launching, loading
+from reknit.languages.go import launcher as go
+from reknit.languages.python import launcher as python
 from reknit.project import Project, Seal
-from reknit.records.job import Digest, Ending, Job, ReknitError
-from reknit.seams.sandbox import Enclosure
+from reknit.records.job import Digest, Job, ReknitError
+from reknit.seams.sandbox import Confined, Enclosure
 from reknit.subjects import surroundings
 from reknit.subjects.real_run import Outcome, Program
 from reknit.subjects.suite.command import Command
 
-RUNTIMES = ("node", "tsx", "ruby", "go")
 LONGEST_SECONDS = 3600
 
 
-def sealed(job: Job, project: Project) -> Project:
-    """The project, with nothing around it but the runtimes and their libraries."""
-    python: Any = launcher.describe(job, project)
-    libraries = [path for path in python["search_path"] if path.endswith("-packages")]
+def sealed(job: Job, project: Project, with_packages: bool) -> Project:
+    """The project, with nothing around it but the runtimes of its languages.
+
+    `with_packages`: also those that the user installed for languages other than Python.
+    """
+    runtime: Any = python.describe(job, project)
+    project = project._replace(seal=Seal(runtime["executable"], ()))
     coverage = importlib.util.find_spec("coverage")
     assert coverage and coverage.origin
-    programs = [os.path.realpath(path) for path in map(shutil.which, RUNTIMES) if path]
-    places = [python["executable"], *python["homes"], *libraries, launcher.PROBE]
-    places += [os.path.dirname(coverage.origin), *programs]
-    places += [os.path.dirname(os.path.dirname(program)) for program in programs]
+    places = [launching.PROBE, os.path.dirname(coverage.origin), runtime["executable"]]
+    places += runtime["homes"] + [each for each in runtime["search_path"] if "-packages" in each]
+    places += _other_runtimes(job, project, with_packages)
     # A prefix such as ~/.local holds much else.
     visible = [path for path in places if not folders.inside(folders.state(), path)]
-    return project._replace(seal=Seal(python["executable"], surroundings.narrow(visible)))
+    return project._replace(seal=Seal(runtime["executable"], surroundings.narrow(visible)))
+
+
+def _other_runtimes(job: Job, project: Project, with_packages: bool) -> Iterator[str]:
+    for name in surroundings.sources_in(project.root).keys() - {"python"}:
+        dialect = loading.shared(name, job, project).dialect
+        if runtime := dialect.runtime:
+            yield from (dialect.executable, runtime["executable"], *runtime["homes"])
+            yield from runtime.get("search_path", ()) if with_packages else ()
+    yield from filter(None, [shutil.which("tsx")])
 
 
 class SealedProgram(Program):
     def run(self, skipping: Digest | None = None) -> Outcome:
         started = time.time()
-        enclosure = Enclosure(self.job.cwd, self.launcher.environment, (), ())
+        enclosure = _enclosure(self.job, self.project, self.launcher.environment)
         with self.launcher.prepared() as run, self.stdin.for_trial() as stdin:
-            ending = _run(self.job, self.project, enclosure, run.command, stdin, [run.descriptor])
-            return Outcome(ending, run.report(), started)
+            result = _run(self.job, self.project, enclosure, run.command, stdin, [run.descriptor])
+            self.stdout.errors = result.errors.encode()
+            return Outcome(result.ending, run.report(), started)
 
 
 def run_tests(job: Job, project: Project) -> Outcome:
     started = time.time()
-    with tempfile.TemporaryDirectory(prefix="reknit-") as folder, open(os.devnull) as stdin:
+    enclosure = _enclosure(job, project, os.environ)
+    scratch = tempfile.TemporaryDirectory(prefix="reknit-", dir=enclosure.shared)
+    with scratch as folder, open(os.devnull) as stdin:
         command = Command(job, folder)
-        enclosure = Enclosure(job.cwd, os.environ, (), (), shared=folder)
-        ending = _run(job, project, enclosure, command.words, stdin.fileno(), [])
-        return Outcome(ending, command.report(), started)
+        enclosure = replace(enclosure, shared=enclosure.shared or folder)
+        result = _run(job, project, enclosure, command.words, stdin.fileno(), [])
+        return Outcome(result.ending, command.report(), started)
+
+
+def _enclosure(job: Job, project: Project, environment: Mapping[str, str]) -> Enclosure:
+    """The seal decides what it shows. Go also needs its build cache, or each run is a cold one."""
+    if "go" not in surroundings.sources_in(project.root) or not shutil.which("go"):
+        return Enclosure(job.cwd, environment, (), ())
+    variables = dict(each.split("=", 1) for each in go.confined(project))
+    cache = folders.build_cache(is_sealed=True)
+    return Enclosure(job.cwd, {**environment, **variables}, (), (), shared=cache)
 
 
 def _run(
@@ -63,7 +88,7 @@ def _run(
     command: Sequence[str],
     stdin: int,
     keep: Sequence[int],
-) -> Ending:
+) -> Confined:
     assert project.seal
     with contextlib.closing(surroundings.session(job, project, enclosure)) as session:
         run = session.run(command, {}, stdin, keep, job.settings.timeout or LONGEST_SECONDS)
@@ -71,4 +96,4 @@ def _run(
     sys.stdout.flush()
     if run.exceeded:
         raise ReknitError(f"the run used {run.exceeded}")
-    return run.ending
+    return run
