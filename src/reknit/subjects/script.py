@@ -30,7 +30,11 @@ from reknit.workspace import UNCHANGED, Workspace
 
 COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
 NETWORK_ERRORS = ("ConnectionError", "gaierror", "URLError")
-BLOCKED = {str(number) for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.EADDRINUSE)}
+# Without root, an overlay gives EOVERFLOW for a write to another owner's file.
+BLOCKED = {
+    str(number)
+    for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.EADDRINUSE, errno.EOVERFLOW)
+}
 
 
 class Script:

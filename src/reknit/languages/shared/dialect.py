@@ -94,6 +94,10 @@ class Dialect:
             for at in self.place.finditer(stack)
         ][::-1]
 
+    def origin(self, error: Described, trees: Iterator[Tree]) -> list[Described]:
+        """The frames of an error that came with no stack, as far as the source shows them."""
+        return []
+
     def marker(self, path: str, number: int) -> str | None:
         """A statement that reports its number; None where the probe sees lines by itself."""
         raise NotImplementedError

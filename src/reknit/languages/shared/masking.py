@@ -1,16 +1,19 @@
 """Guards against patches that hide a failure. Each compares the code before and after.
 
 A language's `syntax.scm` names its own ways to mask. There may be no more of a `@mask.*` than
-there were, and no fewer of a `@keep.*`.
+there were, and no fewer of a `@keep.*`. A `@sound` is an idiom that looks like masking and is
+none, such as making a map on first use: a patch may add one.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 
+from tree_sitter import Node
+
 from reknit import spelling
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree, walk
+from reknit.languages.shared.tree import Tree, holds, walk
 from reknit.records.repair import Patch
 
 ALWAYS = {
@@ -43,8 +46,9 @@ def objections(scene: Scene, patch: Patch) -> Iterator[str]:
             yield from _reworded(old, new)
             continue
         for part, how in (ALWAYS | ({} if is_tested else UNTESTED)).items():
-            change = len(new.all(part)) - len(old.all(part))
-            if change < 0 if part.startswith("keep.") else change > 0:
+            if part.startswith("keep."):
+                yield from [how] * (len(new.all(part)) < len(old.all(part)))
+            elif len(_suspect(new, part)) > len(_suspect(old, part)):
                 yield how
         if is_tested:
             yield from _special_cases(scene, old, new)
@@ -52,6 +56,11 @@ def objections(scene: Scene, patch: Patch) -> Iterator[str]:
             yield from _dropped(scene, old, new)
             yield from _made_up(scene, old, new)
             yield from _weakened(old, new)
+
+
+def _suspect(tree: Tree, *parts: str) -> list[Node]:
+    nodes = (node for part in parts for node in tree.all(part))
+    return [node for node in nodes if not any(holds(each, node) for each in tree.all("sound"))]
 
 
 def _reworded(old: Tree, new: Tree) -> Iterator[str]:
@@ -87,7 +96,10 @@ def _dropped(scene: Scene, old: Tree, new: Tree) -> Iterator[str]:
 
 
 def _made_up(scene: Scene, old: Tree, new: Tree) -> Iterator[str]:
-    before, after = (_counted(tree, "string", "number", "truth") for tree in (old, new))
+    before, after = (
+        Counter(map(tree.text_of, _suspect(tree, "string", "number", "truth")))
+        for tree in (old, new)
+    )
     lost_names = _counted(old, "name", "member") - _counted(new, "name", "member")
     gained_names = _counted(new, "name", "member") - _counted(old, "name", "member")
     lost, imports = before - after, _counted(new, "import")
@@ -110,7 +122,7 @@ def _weakened(old: Tree, new: Tree) -> Iterator[str]:
     """The condition under which the program rejects its input stays, but for slips in it."""
 
     def guards(tree: Tree) -> Counter[str]:
-        branches = (tree.enclosing("branch", check) for check in tree.all("keep.check"))
+        branches = (tree.enclosing("branch", check) for check in _suspect(tree, "keep.check"))
         conditions = (tree.all("condition", branch)[:1] for branch in branches if branch)
         parts = ("operator", "negation", "truth")
         return Counter(

@@ -9,7 +9,7 @@
 @condition     the test of a branch or a loop; @branch, the whole of such a statement
 @import        the text that names another file or a library
 @test          a test; @test.name, its name; @test.body, its block
-@mask.*, @keep.*   see masking.py
+@mask.*, @keep.*, @sound   see masking.py
 """
 
 import bisect

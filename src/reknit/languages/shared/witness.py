@@ -2,13 +2,14 @@
 
 import contextlib
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from reknit import diffs, languages
 from reknit.languages.python.report import Findings, entries
 from reknit.languages.shared.dialect import Described, Dialect, Entries
 from reknit.languages.shared.marks import Marks
+from reknit.languages.shared.tree import Tree
 from reknit.records.evidence import shown
 from reknit.records.job import Ending
 from reknit.records.repair import Patch
@@ -59,6 +60,7 @@ class Witness:
     def completed(self, error: Described, found: Entries, patch: Patch) -> Described:
         """With its frames, their source, and the values that a trial saw as it was raised."""
         frames = error.get("frames") or self.dialect.frames(error.get("stack", ""))
+        frames = frames or self.dialect.origin(error, self._trees(patch))
         frames = [self._with_code(frame, patch) for frame in frames[-MAX_FRAMES:]]
         seen = [
             each for kind, each in found if kind == "seen" and each["message"] == error["message"]
@@ -78,6 +80,11 @@ class Witness:
         if "cause" in error:
             kept["cause"] = self.completed(error["cause"], found, patch)
         return kept | {"frames": frames, "module": self.dialect.name}
+
+    def _trees(self, patch: Patch) -> Iterator[Tree]:
+        for path in self.sources(self.dialect.entry_files(), patch):
+            with contextlib.suppress(Unreadable):
+                yield self.dialect.tree(path, self.workspace.text(path, patch))
 
     def _with_code(self, frame: Described, patch: Patch) -> Described:
         path = os.path.realpath(os.path.join(self.dialect.job.cwd, frame["path"]))
