@@ -57,3 +57,40 @@ def test_a_models_patch_is_only_suggested_unless_it_is_let_through(box, model, o
     _, result = shown(run(box, GUESS.format(options=options)))
     assert ("def area" in box.read("main.py")) == bool(options)
     assert result == 12 if options else "suggested: it rests on a model" in result
+
+
+@pytest.mark.parametrize(
+    "other, is_applied", [("sides[1] * sides[0]", True), ("sum(sides)", False)]
+)
+def test_samples_agree_only_if_they_do_on_other_arguments_too(box, model, other, is_applied):
+    model.says(
+        *(f"def area(sides):\n    return {code}" for code in ("sides[0] * sides[1]", other)), "pass"
+    )
+    source = GUESS.format(options='(model="ollama/small")').replace("[2, 3]", "[2, 2]")
+    _, result = shown(run(box, source))
+    assert result == 8 if is_applied else "behave differently: step([" in result
+
+
+def test_a_repair_that_changes_what_a_closure_captures_is_suggested(box):
+    source = """
+        def maker(factor):
+            @reknit.heal
+            def step(n):
+                return n * factr
+            return step
+        show(maker(2), 4)
+    """
+    assert "suggested: not run to the end: only a new start" in shown(run(box, source))[0]
+
+
+def test_a_suggestion_that_is_applied_reaches_the_running_process(box):
+    source = (
+        DRIFT.replace("(confirm=True)", "(confirm=lambda diff: False)")
+        + """
+    import subprocess
+    subprocess.run(["reknit", "apply", "1"], capture_output=True, check=True)
+    show(step, 4)
+    """
+    )
+    note, result = shown(run(box, source))
+    assert "not confirmed" in note and result == 8

@@ -1,4 +1,4 @@
-"""One repair at a time, however many calls meet the fault, and no second try at a hopeless one."""
+"""One repair at a time, however many calls meet the fault, and a memory of those not healed."""
 
 import contextlib
 import contextvars
@@ -7,7 +7,9 @@ import logging
 import os
 import sys
 import threading
+import time
 from concurrent.futures import Future
+from typing import NamedTuple
 
 from reknit import files, settings
 from reknit.live.threads import spawn, would_block
@@ -18,18 +20,28 @@ from reknit.subjects.step import instructions
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.options import Options
 
+REMEMBERED_SECONDS = 600
 BLOCKING = "to wait here would block the event loop"
 NOT_WAITED = Resumption("held", BLOCKING)
 TAKEN = "repaired: the source was repaired after this call began"
 IDEMPOTENT = "idempotent=True allows a retry"
 
 _turn = threading.Lock()
-_hopeless: dict[object, tuple[object, str]] = {}  # with the state of the source, and the note
+_unhealed: dict[object, "Memory"] = {}
 _mended: set[object] = set()
 _under_way: dict[object, threading.Event] = {}
 _corrected: set[str | None] = set()  # names that instructions used to have
 _waiting: list[Call] = []
 _findings: dict[Call, tuple[str | None, str]] = {}
+
+
+class Memory(NamedTuple):
+    """It fades: the first call with a fault may have had bad input too, or met a busy model."""
+
+    verdict: str
+    source: object
+    since: float
+    seconds: float
 
 
 class Repair:
@@ -106,7 +118,7 @@ def _made(call: Call, key: object, project: Project, chosen: Settings) -> Repair
                 logging.getLogger("reknit").error("reknit: %s", made.note, exc_info=trace)
             made.is_written = is_written
             if not is_written or not call.function:
-                _hopeless[key] = _stamps(call), made.note
+                _remember(key, call, made.note)
             if not reached.done():
                 made.is_taken = is_written and bool(call.function)
                 reached.set_result(None)
@@ -160,6 +172,8 @@ def _examine(call: Call) -> None:
 
 @functools.lru_cache(maxsize=256)
 def _setup(options: Options, root: str) -> tuple[Project, Settings]:
+    if absent := [path for path in options.editable if not os.path.exists(path)]:
+        raise ReknitError(f"editable= names {absent[0]}, which does not exist")
     given = {
         "model": options.model,
         "editable": list(options.editable),
@@ -180,12 +194,21 @@ def _key(call: Call, project: Project) -> object:
     return call.fault, name if is_known else None
 
 
+def _remember(key: object, call: Call, note: str) -> None:
+    seconds = 4 * _unhealed[key].seconds if key in _unhealed else REMEMBERED_SECONDS
+    # Not the whole note, which may quote this caller's values.
+    _unhealed[key] = Memory(note.partition(":")[0], _stamps(call), time.monotonic(), seconds)
+
+
 def _recalled(key: object, call: Call) -> Repair | None:
-    """A fault is hopeless until the source changes, as it does with `reknit apply`."""
-    stamps, note = _hopeless.get(key, (None, ""))
-    if note and stamps == _stamps(call):
-        # The first note may quote another caller's values.
-        return Repair(f"{note.partition(':')[0]}: as for an earlier failure here; see `reknit log`")
+    """A change of the source, as by `reknit apply`, is worth another look."""
+    memory = _unhealed.get(key)
+    if (
+        memory
+        and memory.source == _stamps(call)
+        and time.monotonic() < memory.since + memory.seconds
+    ):
+        return Repair(f"{memory.verdict}: as for an earlier failure here; see `reknit log`")
     if key in _mended:
         from reknit.subjects.step import versions
 
