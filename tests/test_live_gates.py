@@ -94,3 +94,19 @@ def test_a_suggestion_that_is_applied_reaches_the_running_process(box):
     )
     note, result = shown(run(box, source))
     assert "not confirmed" in note and result == 8
+
+
+def test_one_sample_is_enough_where_it_makes_a_failing_test_pass(box, model):
+    model.says("def area(sides):\n    return sides[0] * sides[1]", "pass")
+    box.write(
+        "steps.py",
+        'import reknit\n@reknit.heal(tests="python check.py")\ndef step(sides):\n    return area(sides)\n',
+    )
+    box.write("check.py", "import steps\nassert steps.step([3, 4]) == 12\n")
+    assert shown(run(box, "import steps\nshow(steps.step, [2, 3])")) == [6]
+
+
+def test_without_a_sandbox_a_repair_is_only_suggested(box):
+    box.without_sandbox()
+    (note,) = shown(run(box, DRIFT.replace("(confirm=True)", ""), REKNIT_SANDBOX="bubblewrap"))
+    assert "suggested: not run" in note and "read_all" not in box.read("main.py")

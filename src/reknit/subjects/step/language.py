@@ -61,11 +61,11 @@ class Live(Python):
     def latent(self, case: Case) -> Iterator[Failure]:
         return iter(())  # a caller is waiting
 
-    def syntax_error(self, case: Case, text: str) -> str | None:
-        return None if _instructions(case) else super().syntax_error(case, text)
+    def syntax_error(self, case: Case, path: str, text: str) -> str | None:
+        return None if instructions.is_json(path) else super().syntax_error(case, path, text)
 
-    def is_executable(self, case: Case, text: str, line: int) -> bool:
-        return not text.lstrip().startswith(("{", "[")) and super().is_executable(case, text, line)
+    def is_executable(self, case: Case, path: str, text: str, line: int) -> bool:
+        return not instructions.is_json(path) and super().is_executable(case, path, text, line)
 
     def masking(self, case: Case, patch: Patch) -> str | None:
         return None if _instructions(case) else Python.masking(case, patch)

@@ -68,7 +68,8 @@ class _Running:
         if not self._gate:
             return trial
         try:
-            return replace(trial, objection=self._gate.refusal(patch))
+            objection = self._gate.refusal(patch)
+            return replace(trial, objection=objection, mended=self._gate.failing_unpatched)
         except SandboxError as error:
             return replace(trial, obstacle=str(error))
 
