@@ -40,19 +40,21 @@ EQUALITY = ("==", "===", "!=", "!==", "=", "-eq", "-ne")
 def objections(scene: Scene, patch: Patch) -> Iterator[str]:
     case = scene.case
     is_tested = bool(case.failure.tests) and not scene.error.is_a("Finding", "SyntaxError")
+    # Counts of words and conditions guess at what a patch means. A rule's meaning is known.
+    is_rule = [change.proposer for change in patch.changes[-1:]] == ["rule"]
     for path in case.changed(patch):
         old, new = scene.tree_of(path), scene.dialect.tree(path, patch.texts[path])
         if old.root.has_error and case.failure.kind == "syntax":
-            yield from _reworded(old, new)
+            yield from () if is_rule else _reworded(old, new)
             continue
-        for part, how in (ALWAYS | ({} if is_tested else UNTESTED)).items():
+        for part, how in (ALWAYS | ({} if is_tested or is_rule else UNTESTED)).items():
             if part.startswith("keep."):
                 yield from [how] * (len(new.all(part)) < len(old.all(part)))
             elif len(_suspect(new, part)) > len(_suspect(old, part)):
                 yield how
         if is_tested:
             yield from _special_cases(scene, old, new)
-        else:
+        elif not is_rule:
             yield from _dropped(scene, old, new)
             yield from _made_up(scene, old, new)
             yield from _weakened(old, new)
