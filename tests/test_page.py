@@ -136,9 +136,11 @@ def test_a_repair_on_the_second_attempt(page, workbench, model):
     audit(page, "second-attempt-dark")
 
 
-def test_exhausted_attempts(page, workbench, model):
+def test_exhausted_attempts_of_a_chosen_model(box, page, workbench, model):
     model.says(*WRONG_SLUGS)
+    box.env["REKNIT_MODEL"] = "none"
     start_slug(page, workbench())
+    press(page, "ollama/small")
     page.get_by_label("Attempts").fill("2")
     press(page, "Start repair")
     expect(verdict(page)).to_contain_text("Not fixed")

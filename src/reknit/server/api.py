@@ -115,8 +115,10 @@ def read_project(services: Uses) -> Offers:
 @router.post("/jobs", status_code=202, responses=_problems(400, 413, 422, 429))
 def create_job(request: NewJob, services: Uses) -> Job:
     """Queue a repair. Without a sandbox it is refused with 409."""
-    if problem := services.checks.sandbox().problem:
-        raise HTTPException(409, f"nothing is run without a sandbox: {problem}")
+    if (sandbox := services.checks.sandbox()).problem:
+        raise HTTPException(
+            409, f"nothing runs without a sandbox: {sandbox.problem}; {sandbox.fix}"
+        )
     if number := services.pool.submit(request):
         return read_job(_found(number, services), services)
     detail = f"{MAX_QUEUED} jobs are queued already; wait, or cancel some"

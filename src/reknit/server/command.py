@@ -52,7 +52,7 @@ def run(words: list[str]) -> int:
             address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
             print(f"Reknit is at {address}", flush=True)
             if sandbox.problem:
-                print(f"No job can run yet: {sandbox.problem}", flush=True)
+                print(f"No job can run yet: {sandbox.problem}; {sandbox.fix}", flush=True)
             config = uvicorn.Config(
                 app, log_level="error", ws="none", proxy_headers=False, server_header=False
             )

@@ -36,8 +36,7 @@ class Checks:
         if not self._sandbox or self._sandbox.problem:
             standings = sandbox.survey(self._site.settings())
             best = next((each for each in standings if each.holds), standings[0])
-            problem = None if best.holds else f"{best.problem}; {best.fix}"
-            self._sandbox = Check(name=best.name, problem=problem)
+            self._sandbox = Check(name=best.name, problem=best.problem, fix=best.fix)
         return self._sandbox
 
 
@@ -45,8 +44,8 @@ def _check(finding: doctor.Finding) -> Check:
     name, _, text = finding.text.partition(": ")
     if finding.level == "note":  # that there is no model
         name, text = "", finding.text
-    problem = None if finding.level == "ok" else Masker().mask(f"{text}; {finding.fix}")
-    return Check(name=name, problem=problem)
+    problem, fix = (None, None) if finding.level == "ok" else Masker().mask_all((text, finding.fix))
+    return Check(name=name, problem=problem, fix=fix)
 
 
 def _available(settings: Settings) -> list[str]:

@@ -110,7 +110,8 @@ class Job(Summary):
 
 class Check(BaseModel):
     name: Shown = Field(description="Empty if there is none.")
-    problem: Shown | None = Field(description="With its fix; null if it works.")
+    problem: Shown | None = Field(description="Null if it works.")
+    fix: Shown | None
 
 
 class Limits(BaseModel):

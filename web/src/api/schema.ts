@@ -278,9 +278,11 @@ export interface components {
             name: string;
             /**
              * Problem
-             * @description With its fix; null if it works.
+             * @description Null if it works.
              */
             problem: string | null;
+            /** Fix */
+            fix: string | null;
         };
         /** DownloadingEvent */
         DownloadingEvent: {

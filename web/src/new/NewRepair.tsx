@@ -68,12 +68,19 @@ export function NewRepair() {
           tone="bad"
           title="Nothing can run without a sandbox:"
           text={health.sandbox.problem}
+          fix={health.sandbox.fix}
         />
       )}
       {health?.models.map(
-        ({ name, problem }) =>
+        ({ name, problem, fix }) =>
           problem && (
-            <Callout key={name} tone="doubt" title={`${name || "No model"}:`} text={problem} />
+            <Callout
+              key={name}
+              tone="doubt"
+              title={`${name || "No model"}:`}
+              text={problem}
+              fix={fix}
+            />
           ),
       )}
       {draft.mode === "project" ? (

@@ -37,7 +37,12 @@ export function Unavailable({ error, retry }: { error: Error; retry: () => unkno
 
 const ICONS = { bad: CircleAlert, doubt: TriangleAlert, plain: Info };
 
-export function Callout(props: { tone: keyof typeof ICONS; title?: string; text: string }) {
+export function Callout(props: {
+  tone: keyof typeof ICONS;
+  title?: string;
+  text: string;
+  fix?: string | null;
+}) {
   const Icon = ICONS[props.tone];
   return (
     <div className={`callout ${props.tone}`} role={props.tone === "bad" ? "alert" : "status"}>
@@ -45,6 +50,13 @@ export function Callout(props: { tone: keyof typeof ICONS; title?: string; text:
       <p>
         {props.title && <strong>{props.title} </strong>}
         <Prose text={props.text} />
+        {props.fix && (
+          <>
+            <br />
+            <strong>To fix it: </strong>
+            <Prose text={props.fix} />
+          </>
+        )}
       </p>
     </div>
   );
