@@ -3,6 +3,8 @@
 import os
 import re
 import subprocess
+import tempfile
+from pathlib import Path
 
 import httpx
 import psutil
@@ -108,6 +110,16 @@ def test_submitted_code_sees_nothing_of_the_users(box, workbench, kind):
     assert "cannot read notes.txt" in job["output"] and PRIVATE not in str(job)
     assert not list(box.root.parent.rglob("made-in-the-sandbox"))
     assert "no failure is on record" in box.reknit("fix", "--last", cwd=box.home).stderr
+
+
+def test_a_project_inside_a_system_folder_is_hidden_too(box, workbench):
+    if not os.access("/opt", os.W_OK):
+        pytest.skip("only root can put a project in /opt")
+    with tempfile.TemporaryDirectory(dir="/opt") as folder:
+        box.root = Path(folder)
+        private = box.write(".env", f"PRIVATE={PRIVATE}")
+        source = LOOKS_AROUND.format(folder=folder, paths=[str(private)])
+        assert workbench().run(submission(source))["output"].startswith("cannot read .env")
 
 
 def test_only_an_offered_command_runs_for_real(box, workbench):

@@ -42,6 +42,7 @@ class Seal(NamedTuple):
 
     python: str
     visible: tuple[str, ...]  # besides the project
+    hidden: tuple[str, ...] = ()  # the user's folders, which may lie in /opt or /usr
 
 
 class Project(NamedTuple):

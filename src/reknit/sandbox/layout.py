@@ -27,13 +27,15 @@ class Layout:
         system = [path for path in found if not os.path.islink(path)]
         wanted = [path for path in _outermost(enclosure.writable, ["/sys"]) if path not in system]
         copies = list(filter(can_copy, wanted))
-        covered = [path for path in system if not inside(home(), path)] + copies
+        private = {home(), *(path for path in enclosure.hidden if path not in system)}
+        hidden = sorted(path for path in private if within(path, system))
+        covered = [path for path in system if not any(inside(each, path) for each in hidden)]
+        covered += copies
         # The resolver's settings are often a link into /run.
         readable = _outermost([*enclosure.readable, *wanted, "/etc/resolv.conf"], covered)
         readable = [path for path in readable if path not in system]
         folders = sorted({"/tmp", *map(os.path.realpath, enclosure.empty)} - {"/"})
-        empty = [home()] * within(home(), system)
-        empty += [path for path in folders if not within(path, covered + readable)]
+        empty = hidden + [path for path in folders if not within(path, covered + readable)]
         named = (*found, *enclosure.readable, *enclosure.writable, *enclosure.empty)
         links = {
             link: os.path.realpath(link)

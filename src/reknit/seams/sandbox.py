@@ -21,6 +21,7 @@ class Enclosure:
     writable: tuple[str, ...]  # copies of files and folders
     empty: tuple[str, ...] = ()  # folders that exist, with nothing of the host's in them
     shared: str | None = None  # a folder of Reknit's own, in which what is written does last
+    hidden: tuple[str, ...] = ()  # folders that, like home, stay unseen even inside a system one
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ def _work(number: int, request: NewJob, site: Site, face: Relay) -> None:
     planned = plan(request, site, number)
     what = "the tests" if planned.job.kind == "test" else planned.job.target
     face.emit(Working(f"running {what}" + " in the sandbox" * (not planned.is_trusted)))
-    with contextlib.closing(_first_run(planned, request.stdin.encode())) as subject:
+    with contextlib.closing(_first_run(planned, site.root, request.stdin.encode())) as subject:
         if not subject.failure:
             return face.emit(Finished("healthy", 0))
         face.workspace = subject.workspace
@@ -93,12 +93,12 @@ def _work(number: int, request: NewJob, site: Site, face: Relay) -> None:
     return None
 
 
-def _first_run(planned: Plan, stdin: bytes) -> Subject:
+def _first_run(planned: Plan, own_root: str, stdin: bytes) -> Subject:
     job, project, is_trusted, contents = planned
     if contents:
         _lay_out(project.root, contents)
     if not is_trusted:
-        project = sealed.sealed(job, project, with_packages=not contents)
+        project = sealed.sealed(job, project, own_root)
         assert project.seal
         tools = os.path.dirname(project.seal.python)
         os.environ["PATH"] = os.pathsep.join([tools, *os.get_exec_path()])

@@ -25,10 +25,10 @@ from reknit.subjects.suite.command import Command
 LONGEST_SECONDS = 3600
 
 
-def sealed(job: Job, project: Project, with_packages: bool) -> Project:
+def sealed(job: Job, project: Project, own_root: str) -> Project:
     """The project, with nothing around it but the runtimes of its languages.
 
-    `with_packages`: also those that the user installed for languages other than Python.
+    If it is the user's own, it also has their packages. If not, their own is hidden.
     """
     runtime: Any = python.describe(job, project)
     project = project._replace(seal=Seal(runtime["executable"], ()))
@@ -36,10 +36,11 @@ def sealed(job: Job, project: Project, with_packages: bool) -> Project:
     assert coverage and coverage.origin
     places = [launching.PROBE, os.path.dirname(coverage.origin), runtime["executable"]]
     places += runtime["homes"] + [each for each in runtime["search_path"] if "-packages" in each]
-    places += _other_runtimes(job, project, with_packages)
+    places += _other_runtimes(job, project, with_packages=project.root == own_root)
     # A prefix such as ~/.local holds much else.
     visible = [path for path in places if not folders.inside(folders.state(), path)]
-    return project._replace(seal=Seal(runtime["executable"], surroundings.narrow(visible)))
+    hidden = (os.path.realpath(folders.state()), *[own_root] * (project.root != own_root))
+    return project._replace(seal=Seal(runtime["executable"], surroundings.narrow(visible), hidden))
 
 
 def _other_runtimes(job: Job, project: Project, with_packages: bool) -> Iterator[str]:

@@ -141,6 +141,7 @@ def session(job: Job, project: Project, wanted: Enclosure) -> Session:
         readable=project.seal.visible,
         writable=narrow([project.root]),
         empty=(job.cwd, home()),
+        hidden=project.seal.hidden,
     )
     return sandbox.best(job.settings._replace(allow_network=False, allow_connect=())).open(sealed)
 
