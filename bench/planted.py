@@ -77,7 +77,7 @@ def attempt(
     try:
         write(path, broken)
         # A bug is one that the tests notice, and that does not hang them.
-        if not run(TEST + " -x", root, source, 3 * suite + 5)[0].returncode:
+        if not run(TEST, root, source, 3 * suite + 5)[0].returncode:
             return None
         done, seconds = run(
             [*reknit.split(), "--model", "none", "--json", "--test", TEST], root, source, 600
@@ -109,7 +109,9 @@ def attempt(
         "restored": restored,
         "ranked": place in searched.get("ranked", ()),
         "suspected": place in searched.get("suspects", ()),
-        "edits": re.findall(r"(?m)^[-+] .*", "".join(each["diff"] for each in events if each["event"] == "proposed")),
+        "edits": re.findall(
+            r"(?m)^[-+] .*", "".join(each["diff"] for each in events if each["event"] == "proposed")
+        ),
         "candidates_a_second": searched and searched["candidates"] / max(searched["seconds"], 1e-3),
         "seconds": seconds,
         "suite": suite,

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from shop import RIGHT, assert_verified, events, run
+from shop import RIGHT, TESTS, assert_verified, events, run
 
 from reknit.case import Budget, Case
 from reknit.languages.python.language import Python
@@ -134,3 +134,19 @@ def test_a_slow_loop_is_left_to_end(box):
 def test_a_slip_that_coverage_does_not_point_at(box, marked):
     before, after = (re.sub(r"(?s)«(.*?)¦(.*?)»", side, marked) for side in (r"\1", r"\2"))
     assert_verified(box, run(box, before), after)
+
+
+def test_a_guess_that_only_moves_the_crash_does_not_keep_the_search_from_its_cause(box):
+    source = "def total(prices, tip):\n    if isinstance(tip, str) or tip:\n        tip = tip.strip()\n        tip = int(tip[1:])\n    return sum(prices) + (tip or 0)\n"
+    tests = (
+        TESTS
+        + "\ndef test_text():\n    assert total([1], ' $2') == 3\n\ndef test_empty():\n    assert total([1], '') == 1\n"
+    )
+    assert_verified(box, run(box, source, tests), source.replace(") or tip:", ") and tip:"))
+
+
+def test_a_wrong_default_is_not_made_up_for_where_it_is_used(box):
+    source = "def total(prices, tip, with_tip=False):\n    result = sum(prices)\n    if with_tip:\n        result += tip\n    return result\n"
+    result = run(box, source, flags=["--dry-run"])
+    assert "+def total(prices, tip, with_tip=True):" in result.stderr
+    assert "not with_tip" not in result.stderr or "behave differently" in result.last_line

@@ -54,6 +54,8 @@ class Prover:
         if key not in self._known:
             self._known[key] = self._try(case, patch)
         trial = self._known[key].trial
+        if trial and trial.failure and not trial.mended:  # no test bears it out yet
+            patch = replace(patch, support=patch.support - case.corroboration)
         if trial and trial.mended and not case.failure.tests:  # the tests of a step's gate
             patch = replace(patch, support=max(patch.support, SURE))
         if trial and trial.diverges and patch.support < CERTAIN:

@@ -87,7 +87,8 @@ class Mutator:
 
     def describe(self, path: str, line: int) -> tuple[str, str]:
         tree = self._tree(path)
-        function = tree.function(tree.statement_at(line) or tree.root)
+        statement = tree.statement_at(line) or tree.root
+        function = statement if isinstance(statement, FUNCTIONS) else tree.function(statement)
         return tree.lines[line - 1], function.name if function else ""
 
     def influences(self, path: str, line: int) -> Iterator[tuple[Line, float]]:

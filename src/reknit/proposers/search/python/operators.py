@@ -71,7 +71,7 @@ def negated(site: Site) -> Iterator[Reading]:
         )
         if isinstance(node, ast.UnaryOp):
             yield site.replaced(node, tree.atom(node.operand), 0.7)
-            if isinstance(node.op, ast.UAdd):
+            if isinstance(node.op, ast.UAdd | ast.Invert):
                 yield site.replaced(node, f"-{tree.atom(node.operand)}", 0.7)
         elif isinstance(literal(node), bool):
             yield site.replaced(node, str(not literal(node)), 0.75)
