@@ -24,7 +24,7 @@ test: $(BIN)/reknit
 test-full: test
 	scripts/install-sandbox-tests full
 	scripts/install-test-tools 1.7B
-	$(BIN)/python -m pip install --quiet --editable '.[litellm]'
+	$(BIN)/python -m pip install --quiet --editable '.[dask,litellm]'
 	$(BIN)/pytest -q -m full
 	scripts/install-runtimes newest
 	REKNIT_TEST_NEWEST=1 $(BIN)/pytest -n auto -q tests/languages
@@ -33,6 +33,7 @@ lint: $(BIN)/reknit
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 	scripts/build-web --check
 
 bench: $(BIN)/reknit

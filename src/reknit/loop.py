@@ -21,6 +21,8 @@ from reknit.workspace import UNCHANGED, Unreadable
 
 MAX_FAULTS = 12
 MAX_RIVALS = 3
+DRY_RUN = "proved, but this is a dry run"
+TO_TAKE = "; to take it: "
 UNWATCHED = "it rests on a model, which a running program takes only by tests=, confirm= or model="
 
 
@@ -146,13 +148,13 @@ class _Loop:
             self.emit(Tied((number, *rivals), choice.difference))
         reason = best.note if best.result == "unproved" else choice.doubt
         if not reason and self.settings.dry_run:
-            reason = "proved, but this is a dry run"
+            reason = DRY_RUN
         if not reason and self.settings.confirm and not self.ask("Apply this repair?"):
             reason = "proved, but not confirmed"
         if reason:
             others = "".join(f" or {rival}" for rival in rivals)
             return self.finish(
-                "suggested", f"{reason}; to take it: reknit apply {number}{others}", number
+                "suggested", f"{reason}{TO_TAKE}reknit apply {number}{others}", number
             )
 
         assert best.trial

@@ -13,8 +13,9 @@ from reknit.records.job import COMMAND_LINE, Origin, Settings, UsageError
 YES, NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off", "")
 MODEL = r"(?=.*[\d/:-])\w\S*[^\s/]"
 SANDBOXES = ("bubblewrap", "landlock", "seatbelt", "docker", "podman")
-# A file that came with a project must not loosen the sandbox in which that project runs.
-PERSONAL = ("image", "allow_connect", "allow_network")
+# A file that came with a project must not loosen the sandbox in which that project runs, nor
+# name a file to overwrite.
+PERSONAL = ("image", "allow_connect", "allow_network", "patch", "report")
 
 
 def _switch(value: object, _base: str) -> bool:
@@ -134,6 +135,8 @@ READERS: dict[str, Callable[[object, str], object]] = {
     "editable": _paths,
     "json": _switch,
     "json_file": _path,
+    "patch": _path,
+    "report": _path,
     "bug": _text,
     "debugger": _switch,
     "max_cost": _dollars,
@@ -188,6 +191,16 @@ def load(
             values[key], origins[key] = value, origin
     notes = tuple(note for key, note in ignored.items() if not values.get(key))
     return Settings(**values, dotenvs=tuple(reversed(dotenvs)), ignored=notes, origins=origins)
+
+
+def anchored(flags: Mapping[str, object], cwd: str) -> dict[str, object]:
+    """Checked, and with whole paths, for jobs that run in other folders."""
+    given = Origin("the command line")
+    values = {key: value_of((key, value, flag(key), given, cwd)) for key, value in flags.items()}
+    return {
+        key: (list(value) or "none") if isinstance(value, tuple) else value or flags[key]
+        for key, value in values.items()
+    }
 
 
 def value_of(entry: Entry) -> object:

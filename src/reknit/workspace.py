@@ -1,7 +1,6 @@
 """The project's source as it was when first read, and a patch's effect on its bytes."""
 
 import codecs
-import difflib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -97,15 +96,8 @@ class Workspace:
         return edits
 
     def diff(self, patch: Patch, base: Patch = UNCHANGED) -> str:
-        result = []
+        parts = []
         for path, text in sorted(patch.texts.items()):
-            old, new, name = (
-                diffs.lines(self.text(path, base)),
-                diffs.lines(text),
-                shown(path).lstrip("/"),
-            )
-            for line in difflib.unified_diff(old, new, f"a/{name}", f"b/{name}"):
-                result.append(
-                    line if line[-1] == "\n" else line + "\n\\ No newline at end of file\n"
-                )
-        return "".join(result)
+            name, hunks = shown(path).lstrip("/"), diffs.unified(self.text(path, base), text)
+            parts += [f"--- a/{name}\n+++ b/{name}\n{hunks}"] * bool(hunks)
+        return "".join(parts)

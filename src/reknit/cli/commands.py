@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from reknit import settings
 from reknit.cli import options, wording
+from reknit.cli.main import start_afresh
 from reknit.journal import Entry, Journal
 from reknit.records.evidence import shown
 from reknit.records.job import ReknitError, UsageError
@@ -108,6 +109,7 @@ def last_failure(flags: dict[str, object]) -> Subject:
     if isinstance(description, str):
         raise ReknitError(f"the last failure cannot be taken up, as {description}; run it again")
     chosen = settings.load(flags, os.getcwd(), entry.project)
+    start_afresh(chosen)
     if "test" in description:
         from reknit.subjects.suite.subject import Suite
 

@@ -18,10 +18,12 @@ class Console:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._live: Any = None
-        self._tried: list[Tried] = []
+        self.events: list[Event] = []  # but for progress
         self._is_fancy = wording.is_fancy(sys.stderr) and not settings.json
 
     def emit(self, event: Event) -> None:
+        if not isinstance(event, Working | Downloading):
+            self.events.append(event)
         if self._settings.json or self._settings.json_file:
             name = type(event).__name__.lower()
             line = json.dumps({"schema": SCHEMA, "event": name, **dataclasses.asdict(event)})
@@ -30,13 +32,12 @@ class Console:
                     print(line, file=file)
             if self._settings.json:
                 return wording.write(sys.stderr, [(line, "")])
-        if isinstance(event, Tried):
-            self._tried.append(event)
-        elif isinstance(event, Working | Downloading):
+        if isinstance(event, Working | Downloading):
             self._show_progress(event)
-        else:
+        elif not isinstance(event, Tried):
             self.close()
-            wording.write(sys.stderr, wording.lines(event, self._tried))
+            tried = [each for each in self.events if isinstance(each, Tried)]
+            wording.write(sys.stderr, wording.lines(event, tried))
         return None
 
     def ask(self, question: str) -> bool | None:

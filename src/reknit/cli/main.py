@@ -73,9 +73,8 @@ def first_run(job: Job, project: Project) -> "Subject | None":
 
         Journal().close()
 
-    is_reported = job.settings.json or job.settings.json_file
-    if job.settings.json_file:
-        _start_afresh(job.settings.json_file)
+    is_reported = any((job.settings.json, job.settings.json_file, job.settings.report))
+    start_afresh(job.settings)
     if job.kind == "test":
         from reknit.subjects.suite import command
 
@@ -118,8 +117,10 @@ def job_of(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:
     return job._replace(settings=chosen), Project(root, chosen.editable)
 
 
-def _start_afresh(path: str) -> None:
-    try:
-        open(path, "w").close()
-    except OSError as error:
-        raise UsageError(f"cannot write events to {path}: {error.strerror}") from error
+def start_afresh(chosen: Settings) -> None:
+    """What an earlier run wrote must not pass for this one's."""
+    for path in filter(None, (chosen.json_file, chosen.patch, chosen.report)):
+        try:
+            open(path, "w").close()
+        except OSError as error:
+            raise UsageError(f"cannot write to {path}: {error.strerror}") from error

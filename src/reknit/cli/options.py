@@ -9,6 +9,8 @@ from reknit.settings import SANDBOXES
 COMMANDS = ("log", "show", "apply", "undo", "forget", "fix")
 # Commands with a module of their own, whose `run(words)` gives the exit status.
 FACES = {
+    "batch": "reknit.batch.command",
+    "completion": "reknit.cli.completion",
     "doctor": "reknit.cli.doctor",
     "pal": "reknit.pal.command",
     "why": "reknit.why.command",
@@ -21,7 +23,9 @@ USAGE = """reknit [options] SCRIPT [ARGS...]
        reknit fix --last [options]
        reknit why [options] SCRIPT [ARGS...] | --test COMMAND | --last
        reknit pal [options] SCRIPT [ARGS...]
-       reknit serve | doctor [options]"""
+       reknit batch [options] JOBS.jsonl
+       reknit serve | doctor [options]
+       reknit completion bash | zsh | fish"""
 EXAMPLES = """examples:
   reknit report.py sales.csv                     run it, and repair it if it fails
   reknit --dry-run report.py sales.csv           prove and show a repair, but write nothing
@@ -50,6 +54,8 @@ OPTIONS = {
     "--dry-run": (None, "prove and show a repair, but write no source"),
     "--rerun": (None, "run again even if that repeats an effect"),
     "--ci": (None, "never ask; any status but 0 becomes 1"),
+    "--patch": ("FILE", "write the repair or suggestion as a diff for `git apply`"),
+    "--report": ("FILE", "write the cause, diff, evidence and cost as Markdown"),
     "--json": (None, "print events as JSON lines on stderr"),
     "--json-file": ("FILE", "write events as JSON lines to a file"),
 }

@@ -55,7 +55,7 @@ def lines(event: Event, tried: Sequence[Tried]) -> Iterator[Line]:
                 list(dict.fromkeys(tried))[-MAX_TRIED:] if event.verdict == "unfixed" else ()
             ):
                 yield f"  tried: {each.change.reason} ({each.change.proposer}); {each.note}", "dim"
-            price = f", {_dollars(event.cost)}" * bool(event.tokens or event.cost != 0)
+            price = f", {dollars(event.cost)}" * bool(event.tokens or event.cost != 0)
             cost = f" ({event.seconds:.1f} s, {event.tokens} tokens{price})"
             yield (
                 f"reknit: {event.verdict}: {event.message}{cost * (event.verdict != 'left')}",
@@ -63,7 +63,7 @@ def lines(event: Event, tried: Sequence[Tried]) -> Iterator[Line]:
             )
 
 
-def _dollars(cost: float | None) -> str:
+def dollars(cost: float | None) -> str:
     if cost is None:
         return "cost unknown"
     return f"${max(cost, 0.0001):.4f}" if cost else "$0"

@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from reknit.cores import usable_cores
 from reknit.llm import calling, hub
 from reknit.llm.framing import PROBE, TOP_TOKENS, Framing
 from reknit.records.model import Prompt, Reply
@@ -135,7 +136,5 @@ def _counts(answer: dict[str, Any]) -> tuple[int, int]:
 
 
 def _cores() -> int:
-    count = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    count = usable_cores()
     return count if count <= 4 else max(4, count // 2)  # beyond a few, half are likely hyperthreads

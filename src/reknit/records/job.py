@@ -38,6 +38,8 @@ class Settings(NamedTuple):
     editable: tuple[str, ...] = ()
     json: bool = False
     json_file: str | None = None
+    patch: str | None = None
+    report: str | None = None
     bug: str = ""
     debugger: bool = False
     max_cost: float = 1.0

@@ -161,8 +161,8 @@ class Script:
         if self._replay.obstacle:
             return self._replay.obstacle
         effects = (
-            f" after the first run {self._effects()[0]}"
-            if self._effects()
+            f" after the first run {self.effects()[0]}"
+            if self.effects()
             else ", which hides home and the network"
         )
         return f"the failure does not repeat in the sandbox{effects}"
@@ -206,7 +206,7 @@ class Script:
         sent = self._program.stdout.sent(self._replay.output)
         if sent is None or would_differ(sent, trial.output):
             return Resumption("held", "its output would not start with what is already sent")
-        if (effects := self._effects()) and not self.job.settings.rerun:
+        if (effects := self.effects()) and not self.job.settings.rerun:
             did = ", ".join(effects[:3]) + " and more" * (len(effects) > 3)
             if not face.ask(f"The failed run {did}. Run it again all the same?"):
                 note = f"the failed run {did}, which a second might repeat (--rerun allows it)"
@@ -223,7 +223,8 @@ class Script:
             return Resumption("held", "the rerun's output did not follow on from what was sent")
         return Resumption("finished", "the run finished")
 
-    def _effects(self) -> list[str]:
+    def effects(self) -> list[str]:
+        """What the real run did that a second might double."""
         # A file that the replay did not write has a new name each time, so a rerun adds another.
         novel = [path for path in self._footprint.written if path not in self._replayed.written]
         novel = [path for path in novel if os.path.isfile(path) and not path.endswith(".log")]

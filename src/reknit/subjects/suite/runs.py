@@ -5,13 +5,13 @@ import functools
 import os
 import shlex
 import shutil
-import sys
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
 
 from reknit import seams
+from reknit.cores import usable_cores
 from reknit.languages.python import report
 from reknit.project import Project
 from reknit.records.evidence import Failure, Footprint
@@ -117,5 +117,4 @@ def printed(run: Confined) -> str:
 
 
 def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return min(MAX_AT_ONCE, usable)
+    return min(MAX_AT_ONCE, usable_cores())

@@ -1,0 +1,1 @@
+"""`reknit batch`: many jobs, on the local cores or on a Dask cluster."""

@@ -1,0 +1,122 @@
+"""Hand out the jobs, and write the patches that come back."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass, replace
+
+from reknit.batch import packing
+from reknit.batch.jobs import Order
+from reknit.batch.ledger import Ledger, Result
+from reknit.batch.work import Answer, work
+from reknit.journal import Journal
+from reknit.records.job import ReknitError
+from reknit.records.repair import Verdict
+
+APPLIED = ("repaired", "verified")
+
+
+@dataclass(frozen=True)
+class Crew:
+    executor: Executor
+    size: int
+    shares_disk: bool
+
+
+class Dispatcher:
+    def __init__(
+        self, crew: Crew, journal: Journal, ledger: Ledger, flags: dict[str, object]
+    ) -> None:
+        self._crew, self._journal, self._ledger, self._flags = crew, journal, ledger, flags
+        self._written: list[str] = []
+        self._running: dict[Future[Answer], tuple[Order, int]] = {}
+        self._held: dict[str, deque[Order]] = defaultdict(deque)
+
+    def results(self, orders: Sequence[Order]) -> Iterator[Result]:
+        """Each job's, once. Those of an earlier start come first."""
+        yield from map(self._carried_out, list(self._ledger.results.values()))
+        waiting = deque(order for order in orders if order.name not in self._ledger.results)
+        while waiting or self._running:
+            while waiting and len(self._running) < self._crew.size:
+                self._start(waiting.popleft())
+            for future in wait(self._running, return_when=FIRST_COMPLETED).done:
+                order, written_before = self._running.pop(future)
+                held = self._held[order.root]
+                waiting.extendleft(
+                    reversed([held.popleft() for _ in range(min(len(held), self._crew.size))])
+                )
+                answer = _answer(future)
+                sources = {
+                    os.path.join(order.root, path) for path in (*answer.sources, *answer.contents)
+                }
+                is_stale = not sources.isdisjoint(self._written[written_before:])
+                if is_stale and answer.is_repeatable:
+                    waiting.appendleft(order)
+                else:
+                    yield self._settled(order, answer, is_stale)
+
+    def _start(self, order: Order) -> None:
+        """Tests may use any file of their project, so they have it to themselves."""
+        beside = [each for each, _ in self._running.values() if each.root == order.root]
+        if beside and any(each.test for each in (order, *beside)):
+            self._held[order.root].append(order)
+            return
+        try:
+            archive = None if self._crew.shares_disk else packing.packed(order.root)
+            future = self._crew.executor.submit(work, order, self._flags, archive)
+        except (ReknitError, OSError) as error:
+            future = Future()
+            future.set_exception(error)
+        self._running[future] = order, len(self._written)
+
+    def _settled(self, order: Order, answer: Answer, is_stale: bool) -> Result:
+        result = Result(
+            order.name, answer.verdict, answer.message, None, answer.tokens, answer.cost
+        )
+        if answer.entry:
+            contents = {
+                os.path.normpath(os.path.join(order.root, path)): pair
+                for path, pair in answer.contents.items()
+            }
+            entry = replace(answer.entry, project=order.root, id=0, message=answer.message)
+            result = replace(result, id=self._journal.add(entry, contents, (None, b"")))
+        if answer.is_proved and is_stale:
+            result = replace(
+                result,
+                message="another job changed its source, and a second run might repeat an effect",
+            )
+        elif answer.is_proved and answer.entry and not self._flags.get("dry_run"):
+            verdict = "verified" if order.test else "repaired"
+            result = replace(
+                result,
+                verdict=verdict,
+                message="; ".join(each.reason for each in answer.entry.changes),
+            )
+        # Noted before it is written, so that a kill in between neither loses nor repeats it.
+        self._ledger.add(result)
+        return self._carried_out(result)
+
+    def _carried_out(self, result: Result) -> Result:
+        if (
+            result.verdict not in APPLIED
+            or not result.id
+            or self._journal.entry(result.id).state != "saved"
+        ):
+            return result
+        verdict: Verdict = "verified" if result.verdict == "verified" else "repaired"
+        try:
+            self._written += self._journal.apply(result.id, exactly=True)
+        except ReknitError as error:
+            verdict = "suggested"
+            self._ledger.add(replace(result, verdict=verdict, message=str(error)))
+        settled = self._ledger.results[result.job]
+        self._journal.conclude(result.id, verdict, settled.message)
+        return settled
+
+
+def _answer(future: Future[Answer]) -> Answer:
+    try:
+        return future.result()
+    except Exception as error:  # whatever became of one job, the others go on
+        return Answer("error", str(error) or type(error).__name__)

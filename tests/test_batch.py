@@ -1,0 +1,152 @@
+"""`reknit batch`, on the local cores and on a real Dask cluster."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+import shop
+from conftest import MENDED, TYPO
+
+SHARED = "def area(side):\n    return side * sdie\n\n\ndef half(number):\n    return nubmer / 2\n"
+
+
+def jobs(box, *lines):
+    box.write("jobs.jsonl", "".join(json.dumps(line) + "\n" for line in lines))
+
+
+def results(output):
+    return [(each["job"], each["verdict"]) for each in map(json.loads, output.splitlines())]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def gated(box, name):
+    """A script that says that it has started, and then waits for the file `go`."""
+    gate = f"import os, time\nif 'REKNIT_TRIAL' not in os.environ:\n    open({str(box.home / name)!r}, 'w').close()\n    while not os.path.exists({str(box.home / 'go')!r}):\n        time.sleep(0.02)\n"
+    box.write(f"{name}/main.py", gate + TYPO)
+    return {"id": name, "run": "main.py", "cwd": name}
+
+
+def test_each_job_has_a_result_and_a_repair_can_be_undone(box):
+    box.write("a/main.py", TYPO)
+    box.write("b/main.py", "import sys\nassert input() == sys.argv[1]\n")
+    box.write("c/main.py", "open('absent.txt')\n")
+    box.write("d/shop.py", shop.WRONG)
+    box.write("d/test_shop.py", shop.TESTS)
+    jobs(
+        box,
+        {"run": "a/main.py"},
+        {"run": ["main.py", "a b"], "cwd": "b", "stdin": "a b\n"},
+        {"run": "c/main.py"},
+        {"test": shop.PYTEST, "cwd": "d"},
+        {"run": "nowhere.py"},
+    )
+    done = box.reknit("batch", "jobs.jsonl")
+    verdicts = dict(line.split(": ")[:2] for line in done.stdout.splitlines())
+    assert verdicts == {"1": "repaired", "2": "healthy", "3": "left", "4": "verified", "5": "error"}
+    assert done.returncode == 1 and "5 jobs" in done.stderr
+    assert (box.read("a/main.py"), box.read("d/shop.py")) == (MENDED, shop.RIGHT)
+    box.reknit("undo", "a/main.py")
+    assert box.read("a/main.py") == TYPO
+
+
+def test_jobs_that_share_a_file_do_not_collide(box):
+    box.write("shapes.py", SHARED)
+    for name, call in (("a", "area"), ("b", "half"), ("c", "area")):
+        box.write(f"{name}.py", f"import shapes\nprint(shapes.{call}(4))\n")
+    jobs(box, *({"run": f"{name}.py"} for name in "abc"))
+    done = box.reknit("batch", "--workers", "3", "--json", "jobs.jsonl")
+    assert sorted(verdict for _, verdict in results(done.stdout)) == [
+        "healthy",
+        "repaired",
+        "repaired",
+    ]
+    assert box.read("shapes.py") == SHARED.replace("sdie", "side").replace("nubmer", "number")
+
+
+def test_it_resumes_after_a_kill(box):
+    box.write(
+        "quick/main.py", f"print(end='x', file=open({str(box.home / 'runs')!r}, 'a'))\n{TYPO}"
+    )
+    jobs(box, {"id": "quick", "run": "quick/main.py"}, gated(box, "slow"))
+    with box.start("batch", "--workers", "1", "--json", "jobs.jsonl") as first:
+        wait_for((box.home / "slow").exists)
+        os.killpg(first.pid, signal.SIGKILL)
+    (box.home / "go").touch()
+    done = box.reknit("batch", "--workers", "1", "--json", "jobs.jsonl")
+    assert results(done.stdout) == [("quick", "repaired"), ("slow", "repaired")]
+    assert (box.home / "runs").read_text() == "x" and not done.returncode
+
+
+@pytest.mark.parametrize(
+    "line, cause",
+    [
+        ("{", "line 2"),
+        ('{"run": "a.py", "cdw": "."}', "cdw"),
+        ('{"run": 3}', "must be text"),
+        ('{"id": 1, "run": "a.py"}', "the id"),
+        ("[" * 100_000, "line 2"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_line_is_named_and_nothing_runs(box, line, cause):
+    box.write("main.py", TYPO)
+    box.write("jobs.jsonl", b'\xef\xbb\xbf{"run": "main.py"}\r\n' + line.encode())
+    done = box.reknit("batch", "jobs.jsonl")
+    assert (done.returncode, box.read("main.py")) == (2, TYPO) and cause in done.stderr
+
+
+@pytest.mark.full
+def test_a_cluster_loses_no_job_with_a_worker_and_applies_none_twice(box, tmp_path):
+    def dask(*words):
+        options = [
+            "--host",
+            "127.0.0.1",
+            "--no-dashboard",
+            "--dashboard-address",
+            "127.0.0.1:0",
+            "--scheduler-file",
+            found,
+        ]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dask", *words, *options],
+            env=box.env,
+            cwd=box.home,
+            start_new_session=True,
+        )
+        stack.callback(process.wait)
+        stack.callback(kill, process)
+        return process
+
+    def kill(process):
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+
+    found, names = tmp_path / "scheduler.json", ["a", "b", "c", "d"]
+    jobs(box, *(gated(box, name) for name in names))
+    with contextlib.ExitStack() as stack:
+        dask("scheduler", "--port", "0")
+        wait_for(lambda: found.exists() and found.read_text().endswith("}"))
+        workers = [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        address = json.loads(found.read_text())["address"]
+        batch = stack.enter_context(
+            box.start("batch", "--json", "--workers", "3", "--scheduler", address, "jobs.jsonl")
+        )
+        stack.callback(kill, batch)
+        wait_for(lambda: sum((box.home / name).exists() for name in names) == 2)
+        kill(workers[0])
+        (box.home / "go").touch()
+        output, errors = batch.communicate(timeout=120)
+    assert sorted(results(output)) == [(name, "repaired") for name in names], errors
+    assert all(box.read(f"{name}/main.py").endswith(MENDED) for name in names)
+    assert len(box.reknit("log").stdout.splitlines()) == len(names)
