@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gc
 import importlib
 import json
 import os
@@ -66,7 +67,10 @@ def load(outline: dict[str, Any], data: bytes) -> list[Any]:
         package, _, name = key.rpartition(".")
         if package and package not in modules and key in sys.modules:  # one with no `__init__`
             setattr(importlib.import_module(package), name, module)
+    gc.disable()  # it would look through the new objects again and again
     values, calls = pickle.loads(data)
+    gc.freeze()
+    gc.enable()
     for (key, name), value in values.items():
         setattr(modules[key], name, value)
     return list(calls)

@@ -131,9 +131,12 @@ class Snapshot:
             self._pickler = self._dump((self._values, tasks), "its state", stream.write)
         self.data = stream.getvalue()
 
-    @property
-    def shared(self) -> Collection[int]:
-        """The identities of the objects that were copied."""
+    def holds(self, value: object) -> bool:
+        """Whether this very object was copied, and so outlives the call."""
+        return id(value) in self._identities
+
+    @functools.cached_property
+    def _identities(self) -> set[int]:
         return set(self._pickler.memo.copy())
 
     @property

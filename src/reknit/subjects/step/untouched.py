@@ -55,12 +55,11 @@ def _of_copies(iterators: Mapping[Call, list[str]], replay: Replay) -> dict[Call
         doubt = f"{UNKNOWN}: {shown(edited)} has changed since it was imported"
         return dict.fromkeys(calls, Finding(doubt))
     paths = {*taken.paths, *(path for call in calls for path in call.paths)}
-    code = Code({path: workspace.text(path, then) for path in paths}, replay.spaces)
-    shared = taken.shared
+    code = Code({path: workspace.text(path, then) for path in paths}, replay.spaces, taken.holds)
     found = {
         call: Finding(f"the failed attempt may have {change}")
         for call in calls
-        if (change := code.first_change(call.own, shared, [*iterators[call], *taken.iterators]))
+        if (change := code.first_change(call.own, [*iterators[call], *taken.iterators]))
     }
     if len(found) == len(calls):
         return found

@@ -10,7 +10,7 @@ import opcode
 import os
 import re
 import types
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from reknit.languages.python.tree import (
@@ -39,7 +39,10 @@ MAKES = ("__init__", "__post_init__", "__new__")
 class Code:
     """The project's files, as they were when the calls failed."""
 
-    def __init__(self, texts: Mapping[str, str], spaces: Spaces) -> None:
+    def __init__(
+        self, texts: Mapping[str, str], spaces: Spaces, is_shared: Callable[[object], bool]
+    ) -> None:
+        self._is_shared = is_shared
         self._trees = {path: Tree(path, text, ast.parse(text)) for path, text in texts.items()}
         self._spaces = spaces
         self._globals = {os.path.realpath(each["__file__"]): each for each in spaces.values()}
@@ -52,14 +55,14 @@ class Code:
                 self._named.setdefault(name, []).append((tree, function))
 
     def first_change(
-        self, stack: list[types.TracebackType], shared: Collection[int], iterators: Collection[str]
+        self, stack: list[types.TracebackType], iterators: Collection[str]
     ) -> str | None:
-        """`shared` has the identities of objects that outlive the call, and `iterators` names."""
-        waiting = [self._begun(entry, shared) for entry in stack]
+        """`iterators` names the variables that hold one from outside the call."""
+        waiting = [self._begun(entry) for entry in stack]
         followed: set[str] = set()
-        for tree, nodes, is_own in waiting:
+        for tree, nodes, values in waiting:
             for node in nodes:
-                if self._writes(tree, node, is_own):
+                if self._writes(tree, node, values):
                     line = getattr(node, "lineno", 1)
                     return f"run `{tree.lines[line - 1].strip()[:80]}` ({shown(tree.path)}:{line})"
                 name = getattr(node, "id", None) or getattr(node, "attr", "")
@@ -74,12 +77,11 @@ class Code:
         return None
 
     def _begun(
-        self, entry: types.TracebackType, shared: Collection[int]
-    ) -> tuple[Tree, list[ast.AST], dict[str, bool]]:
-        """What may have been done in one frame of the stack, and which variables are its own."""
+        self, entry: types.TracebackType
+    ) -> tuple[Tree, list[ast.AST], Mapping[str, object]]:
+        """What may have been done in one frame of the stack, and its variables."""
         code = entry.tb_frame.f_code
         tree = self._trees[os.path.realpath(code.co_filename)]
-        is_own = {name: id(value) not in shared for name, value in entry.tb_frame.f_locals.items()}
         _, line, _, column = next(itertools.islice(code.co_positions(), entry.tb_lasti // 2, None))
         point = (line or entry.tb_lineno, 1 << 30 if column is None else column)
         nodes = [
@@ -107,10 +109,10 @@ class Code:
         begun = [
             each for each in nodes if each in done or (_end(each) < point and each not in pending)
         ]
-        return tree, begun, is_own
+        return tree, begun, entry.tb_frame.f_locals
 
-    def _writes(self, tree: Tree, node: ast.AST, is_own: Mapping[str, bool]) -> bool:
-        return any(not self._is_new(tree, each, is_own) for each in self._targets(tree, node))
+    def _writes(self, tree: Tree, node: ast.AST, values: Mapping[str, object]) -> bool:
+        return any(not self._is_new(tree, each, values) for each in self._targets(tree, node))
 
     def _targets(self, tree: Tree, node: ast.AST) -> Iterator[ast.AST]:
         if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
@@ -128,20 +130,20 @@ class Code:
             yield from node.args[: bool(CHANGES_FIRST.fullmatch(method(node)))]
             yield from [tree.root] * (method(node) in STARTS_WORK)
 
-    def _is_new(self, tree: Tree, node: Any, is_own: Mapping[str, bool], depth: int = 5) -> bool:
+    def _is_new(self, tree: Tree, node: Any, values: Mapping[str, object], depth: int = 5) -> bool:
         """Whether an expression's value was made by the function that it is in."""
         if isinstance(node, ast.Call):
             if method(node) in LOOKS_UP or (method(node) in self._named and method(node).islower()):
                 return isinstance(node.func, ast.Attribute) and self._is_new(
-                    tree, node.func.value, is_own, depth
+                    tree, node.func.value, values, depth
                 )
             return True
         if isinstance(node, ast.Attribute | ast.Subscript | ast.Await):
-            return self._is_new(tree, node.value, is_own, depth)
+            return self._is_new(tree, node.value, values, depth)
         if not isinstance(node, ast.Name):
             return not isinstance(node, ast.Module | ast.IfExp | ast.BoolOp)
-        if node.id in is_own:
-            return is_own[node.id]
+        if node.id in values:
+            return not self._is_shared(values[node.id])
         function, owner = tree.function(node), tree.owner(node.id, node)
         if (
             not depth
@@ -157,7 +159,7 @@ class Code:
             if isinstance(binding, ast.arg):
                 if function.name not in MAKES or binding not in function.args.args[:1]:
                     return False
-            elif not self._is_new(tree, next(filter(None, sources), tree.root), is_own, depth - 1):
+            elif not self._is_new(tree, next(filter(None, sources), tree.root), values, depth - 1):
                 return False
         return True
 
