@@ -134,7 +134,10 @@ def fill(journal: Path) -> None:
         database.executemany(
             "INSERT INTO repairs VALUES (?, ?, ?, 'repaired', 'applied', 0, ?)", rows
         )
-        database.execute("INSERT INTO files SELECT id, project, details, details FROM repairs")
+        database.execute(
+            "INSERT INTO files SELECT id, project, ?, ? FROM repairs",
+            (context.encode() * 4, context.encode() * 5),
+        )
         database.execute(
             "INSERT INTO recordings SELECT id, created, 4, '\"\"', 'null', '' FROM repairs"
         )

@@ -80,6 +80,7 @@ def test_the_history_is_paged_and_searched_and_has_every_face(box, workbench):
 
     assert (found(limit=2), found(limit=2, before=2)) == (([3, 2], 2), ([1], None))
     searches = {"TOTLA main.py": [2], "ünder": [1], "%": [1], "nameerror": [3, 2], "'--": []}
+    searches |= {"*": [], "[a-z]": [], "#2": [2], "healthy": [1]}
     assert {words: found(q=words)[0] for words in searches} == searches
     assert found(outcome="healthy")[0] == [1]
     assert [server.job(number)["is_writable"] for number in (2, 3)] == [True, False]

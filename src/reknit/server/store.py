@@ -1,5 +1,6 @@
 """Jobs, their events and the history, in the journal's database."""
 
+import glob
 import json
 import os
 import sqlite3
@@ -95,14 +96,14 @@ class Store:
         return _summary(*rows[0]) if rows else None
 
     def page(self, before: int, limit: int, search: str, outcome: str | None) -> Page:
-        conditions: list[tuple[str, object]] = [("id < ?", before)]
-        conditions += [("outcome = ?", outcome)] * bool(outcome)
+        where = "id < ?" + " AND outcome = ?" * bool(outcome)
+        values: list[object] = [before, *[outcome] * bool(outcome)]
         for word in formats.folded(search).split():
-            conditions.append(("instr(words || ' ' || outcome || ' #' || id, ?)", word))
-        where = " AND ".join(condition for condition, _ in conditions)
+            where += " AND (words GLOB ? OR outcome = ? OR id = ?)"
+            values += [f"*{glob.escape(word)}*", word, word.removeprefix("#")]
         found = f"SELECT id FROM history WHERE {where} ORDER BY id DESC LIMIT ?"
         query = f"{SUMMARIES} WHERE history.id IN ({found}) ORDER BY history.id DESC"
-        rows = self._rows(query, *(value for _, value in conditions), limit + 1)
+        rows = self._rows(query, *values, limit + 1)
         jobs = [_summary(*row) for row in rows[:limit]]
         return Page(jobs=jobs, next=jobs[-1].id if len(rows) > limit else None)
 
