@@ -164,7 +164,10 @@ def test_a_model_that_is_down_and_markup_that_stays_text(box, page, workbench):
     page.set_viewport_size(PHONE)
     audit(page, "new-phone")
     page.set_viewport_size(DESK)
-    source = f"label = {markup!r}\r\nprint(label)\r\nprint(label.upper() - 1)\r\n"
+    source = (
+        "# a long file\r\n" * 600
+        + f"label = {markup!r}\r\nprint(label)\r\nprint(label.upper() - 1)\r\n"
+    )
     files = page.evaluate_handle(
         "text => { const d = new DataTransfer(); d.items.add(new File([text], 'x.py')); return d }",
         source,
@@ -175,6 +178,8 @@ def test_a_model_that_is_down_and_markup_that_stays_text(box, page, workbench):
     press(page, "Start repair")
     expect(verdict(page)).to_contain_text("Not fixed")
     expect(page.get_by_role("region", name="Attempts")).to_contain_text("ollama serve")
+    page.locator(".suspects").scroll_into_view_if_needed()
+    expect(page.locator(".line-crash")).to_be_in_viewport()
     expect(page.locator(".line-crash .line-note")).to_contain_text(f"label = {markup!r}")
     expect(page.get_by_role("region", name="Output")).to_contain_text(markup)
     expect(page.locator("#injected")).to_have_count(0)

@@ -25,6 +25,12 @@ class Note extends WidgetType {
   }
 }
 
+// The editor's own way to scroll would move the whole page too.
+const scrollsAlone = EditorView.scrollHandler.of((view, { head }) => {
+  view.scrollDOM.scrollTop = view.lineBlockAt(head).top - view.scrollDOM.clientHeight / 2;
+  return true;
+});
+
 /** A file with some lines shaded, scrolled to the first of them. */
 export function Suspects({ path, text, marks }: { path: string; text: string; marks: Mark[] }) {
   const parent = useRef<HTMLDivElement>(null);
@@ -42,16 +48,13 @@ export function Suspects({ path, text, marks }: { path: string; text: string; ma
     const view = new EditorView({
       parent: parent.current!,
       doc,
+      scrollTo: EditorView.scrollIntoView(doc.line(shown[0]?.line ?? 1).from, { y: "center" }),
       extensions: [
         readOnly,
+        scrollsAlone,
         about(path, `${path}, with the suspect lines shaded`),
         EditorView.decorations.of(Decoration.set(decorations, true)),
       ],
-    });
-    // The editor's own way to scroll would move the whole page too.
-    view.requestMeasure({
-      read: () => view.lineBlockAt(doc.line(shown[0]?.line ?? 1).from).top,
-      write: (top) => (view.scrollDOM.scrollTop = top - view.scrollDOM.clientHeight / 2),
     });
     return () => view.destroy();
   }, [path, text, wanted]);

@@ -91,6 +91,8 @@ export function FilesPanel({ title, hint, files, onChange }: Props) {
                 required
                 autoFocus={file.key === chosen}
                 spellCheck={false}
+                // Enter ends the renaming. It is not meant to start the repair.
+                onKeyDown={(event) => event.key === "Enter" && event.preventDefault()}
                 onChange={(event) => edit({ path: event.target.value, isUnnamed: false })}
               />
               {files.length > 1 && (

@@ -42,6 +42,7 @@ export function NewRepair() {
       }}
       onKeyDown={(event) => {
         if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+          event.preventDefault();
           event.currentTarget.requestSubmit();
         }
       }}

@@ -40,7 +40,7 @@ export const outcomeOf = (job: Summary) => OUTCOMES[job.verdict ?? (job.status a
 
 export const ORIGINS: Record<Summary["origin"], string> = {
   submitted: "submitted files",
-  project: "project",
+  project: "workbench",
   elsewhere: "command line or library",
 };
 
