@@ -1,5 +1,6 @@
 """Where the tests run as root, as in CI, those of the sandboxes run again without it."""
 
+import compileall
 import os
 import pwd
 import shutil
@@ -30,32 +31,24 @@ def installed():
         wanted = [path for path in found if not any(part in path.name for part in LEFT_OUT)]
         subprocess.run(["cp", "-a", *["--link"] * linked, *wanted, packages], check=True)
         shutil.copytree(ROOT / "src/reknit", packages / "reknit")
+        compileall.compile_dir(packages / "reknit", quiet=1)
         shutil.copytree(ROOT / "tests", folder / "tests", ignore=shutil.ignore_patterns("__py*"))
         shutil.copy(ROOT / "pyproject.toml", folder / "tests")
         for program in ("reknit", "pytest", "ty"):
             copied = Path(shutil.copy(Path(sys.prefix, "bin", program), environment / "bin"))
             copied.write_bytes(copied.read_bytes().replace(sys.prefix.encode(), bytes(environment)))
-        for own in ("home", "tests"):
-            (folder / own).mkdir(exist_ok=True)
-            shutil.chown(folder / own, USER)
         folder.chmod(0o755)
+        (folder / "home").mkdir(0o700)
+        shutil.chown(folder / "home", USER)
         yield folder
 
 
-@pytest.mark.parametrize(
-    ("file", "chosen"),
-    [
-        ("test_sandbox.py", "not Linux"),
-        ("test_sandbox_repairs.py", "heals or mends or missing"),
-        ("test_new_users.py", "laptop"),
-    ],
-)
-def test_the_sandboxes_hold_and_heal(installed, file, chosen):
-    command = [installed / "env/bin/pytest", "-q", f"tests/{file}", "-k", chosen]
+def as_the_user(installed, *command):
+    home = str(installed / "home")
     done = subprocess.run(
-        [*command, "-p", "no:cacheprovider", f"--basetemp={installed}/home/t"],
-        cwd=installed,
-        env={"PATH": "/usr/bin:/bin", "HOME": str(installed / "home"), "LANG": "C.UTF-8"},
+        command,
+        cwd=installed / "tests",
+        env={"PATH": "/usr/bin:/bin", "HOME": home, "XDG_RUNTIME_DIR": home, "LANG": "C.UTF-8"},
         user=USER,
         group=pwd.getpwnam(USER).pw_gid,
         extra_groups=[],
@@ -64,3 +57,25 @@ def test_the_sandboxes_hold_and_heal(installed, file, chosen):
         timeout=900,
     )
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def passes(installed, *words):
+    options = ["-q", "--tb=short", "-p", "no:cacheprovider", f"--basetemp={installed}/home/t"]
+    as_the_user(installed, installed / "env/bin/pytest", *options, *words)
+
+
+def test_the_sandboxes_hold(installed):
+    passes(installed, "test_sandbox.py", "-k", "not Linux")
+
+
+def test_repairs_are_made(installed):
+    chosen = "heals or mends or blocked or laptop"
+    passes(installed, "test_sandbox_repairs.py", "test_new_users.py", "-k", chosen)
+
+
+@pytest.mark.full
+def test_containers_hold(installed):
+    try:
+        passes(installed, "test_sandbox.py", "-m", "full", "-x")
+    finally:
+        as_the_user(installed, "podman", "system", "migrate")  # ends its helper process

@@ -27,6 +27,7 @@ EMPTY_IMAGE = "localhost/reknit-empty"
 EMPTY_ARCHIVE = bytes(1024)
 IMAGE_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32", "/etc", "/sys")
 CONTROL = "/.reknit"
+BEGUN = "reknit-trial-begins"  # on stderr, after any warnings of the engine's
 CORES = 2
 THREADS_A_PROCESS = 4  # the kernel counts threads too
 MAX_DESCRIPTORS = 1024
@@ -47,6 +48,7 @@ ENTRY = f"""
 exec 4<{CONTROL}/gate
 : >{CONTROL}/waiting
 read -r line <&4 || exit
+printf {BEGUN} >&2
 (while read -r line; do kill -"$line" -1; done; kill -KILL -1) <&4 >/dev/null 2>&1 &
 shell=$(command -v bash) && shell="$shell -p" || shell=sh
 (exec $shell {CONTROL}/start <&3 3<&- 4<&-)
@@ -124,6 +126,7 @@ class Container:
             stack.enter_context(self.network.relayed(first))
             gate.write(b"\n")
             result = supervise(process, run, alarm, lambda: limits.sizes(first), end)
+        result = replace(result, errors=result.errors.split(BEGUN, 1)[-1])
         if self.image and result.ending.status in (126, 127):
             raise SandboxError(
                 f"{self.image} cannot run the program ({_last_line(result.errors)}); "
@@ -143,10 +146,11 @@ class Container:
         # An engine's own values for these two may be more than it has the right to set.
         caps |= {"nofile": MAX_DESCRIPTORS, "nproc": limits.MAX_PROCESSES * 16}
         yield from (f"--ulimit={name}={cap}:{cap}" for name, cap in caps.items())
-        yield f"--user={os.getuid()}:{os.getgid()}"
         if self.engine == "podman":
             yield from ("--read-only-tmpfs=false", "--http-proxy=false", "--no-hosts")
-            yield from ["--userns=keep-id"] * bool(os.getuid())
+            yield "--user=0:0"  # which is whoever runs podman
+        else:
+            yield f"--user={os.getuid()}:{os.getgid()}"
 
     def _mounts(self, run: Run) -> Iterator[str]:
         layout, root = copying.layout(run.enclosure), f"{run.folder}/root"
