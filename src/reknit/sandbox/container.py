@@ -127,7 +127,11 @@ class Container:
             gate.write(b"\n")
             result = supervise(process, run, alarm, lambda: limits.sizes(first), end)
         result = replace(result, errors=result.errors.split(BEGUN, 1)[-1])
-        if self.image and result.ending.status in (126, 127):
+        # A probed script that did start may end with these statuses by a fault of its own.
+        has_started = run.keep and not _last_line(result.errors).startswith(
+            (CONTROL, run.command[0])
+        )
+        if self.image and result.ending.status in (126, 127) and not has_started:
             raise SandboxError(
                 f"{self.image} cannot run the program ({_last_line(result.errors)}); "
                 "name an image that can, or none to use this machine's programs"
@@ -147,7 +151,8 @@ class Container:
         caps |= {"nofile": MAX_DESCRIPTORS, "nproc": limits.MAX_PROCESSES * 16}
         yield from (f"--ulimit={name}={cap}:{cap}" for name, cap in caps.items())
         if self.engine == "podman":
-            yield from ("--read-only-tmpfs=false", "--http-proxy=false", "--no-hosts")
+            yield from ("--read-only-tmpfs=false", "--http-proxy=false")
+            yield from ["--no-hosts"] * (not self.image)  # the machine's own is shown
             yield "--user=0:0"  # which is whoever runs podman
         else:
             yield f"--user={os.getuid()}:{os.getgid()}"

@@ -74,13 +74,8 @@ class Seatbelt:
         for number in reports:
             scratch.refill(number, move.there(_content(number)))
         os.makedirs(cwd := root + os.path.realpath(enclosure.cwd), exist_ok=True)
-        words = [
-            str(shutil.which("sandbox-exec")),
-            *self._profile(enclosure, layout, root, left_out),
-            "/bin/sh",
-            "-c",
-            SHELL,
-        ]
+        profile = self._profile(enclosure, layout, root, left_out)
+        words = [str(shutil.which("sandbox-exec")), *profile, "/bin/sh", "-c", SHELL]
         words += ["sh", *map(move.word, run.command)]
         with started(words, _environment(enclosure, move), run.stdin, run.keep, cwd) as process:
             group = process.pid
@@ -122,6 +117,8 @@ class Seatbelt:
 
 
 class _Move:
+    """Puts the copy's folder before each moved path in a text, and takes it off again."""
+
     def __init__(self, root: str, moved: list[str], kept: list[str]) -> None:
         self.root, self._prefix = root, os.fsencode(root)
         either = [
