@@ -85,6 +85,7 @@ def attempt(
         events = [
             json.loads(each) for each in done.stderr.splitlines() if each.startswith('{"schema')
         ]
+        assert events, done.stderr[-3000:]
         restored = all(
             ast.dump(ast.parse(each.read_text())) == ast.dump(ast.parse(text))
             for each, text in sources.items()

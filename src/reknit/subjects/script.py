@@ -5,6 +5,7 @@ import errno
 import functools
 import hashlib
 import os
+import re
 import shlex
 from collections.abc import Collection
 from dataclasses import replace
@@ -30,6 +31,7 @@ from reknit.workspace import UNCHANGED, Workspace
 
 COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
 NETWORK_ERRORS = ("ConnectionError", "gaierror", "URLError")
+UNREACHED = r"(?i)connect|(resolve|translate) host"  # as database drivers put it
 # Without root, an overlay gives EOVERFLOW for a write to another owner's file.
 BLOCKED = {
     str(number)
@@ -320,7 +322,7 @@ class Script:
     def _obstacle(self, error: Error) -> str | None:
         """The sandbox's part in a failure, if it has one."""
         for each in error.chain():
-            refused = each.is_a("OperationalError") and "connect" in each.message.lower()
+            refused = each.is_a("OperationalError") and re.search(UNREACHED, each.message)
             no_route = each.details.get("errno") == str(errno.ENETUNREACH)
             if each.is_a(*NETWORK_ERRORS) or refused or no_route:
                 return network.why_unreachable(self.job.settings)
