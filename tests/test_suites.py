@@ -1,6 +1,7 @@
 """`--test`: repairs that the tests verify."""
 
 import sys
+import zipfile
 
 import pytest
 from shop import CASES, HARD, PYTEST, RIGHT, TESTS, WRONG, assert_verified, events, run
@@ -344,3 +345,10 @@ def test_a_crash_is_mended_though_an_earlier_one_cannot_be(box):
         "from shop import *\ndef test_a():\n    first()\ndef test_b():\n    assert second([1]) == 1\n",
     )
     assert "+    return sum(prices)" in result.stderr and "test_a" in result.last_line
+
+
+def test_a_module_that_the_tests_load_from_an_archive(box):
+    with zipfile.ZipFile(box.root / "extra.zip", "w") as archive:
+        archive.writestr("extra.py", "")
+    tests = f"import os, sys\nsys.path.append(os.path.abspath('extra.zip'))\nimport extra\n{TESTS}"
+    assert_verified(box, run(box, tests=tests))

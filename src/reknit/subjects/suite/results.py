@@ -56,7 +56,8 @@ class Results:
                     results.seconds[content[0]] = 0
             elif kind == "runtime":
                 loaded = dict.fromkeys([*results.runtime.get("loaded", ()), *content["loaded"]])
-                results.runtime = content | {"loaded": list(loaded)}
+                # A module from an archive has a path that is no file.
+                results.runtime = content | {"loaded": list(filter(os.path.isfile, loaded))}
             results.runners += kind == "started"
             results.finished += kind == "ended"
         return results
