@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -116,6 +117,7 @@ class Witness(Protocol):
     """Reads what the runs of a script show."""
 
     is_terse: bool  # whether the real run tells less than a replay
+    nonsense: re.Pattern[str] | None  # in output, the sign of a bad value
 
     def files(self, patch: Patch, watch: Collection[Line]) -> dict[str, bytes]:
         """What the next trial needs in place, to run the patch and to see the lines."""

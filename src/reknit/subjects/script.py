@@ -175,6 +175,8 @@ class Script:
     def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
         try:
             trial = self._trial(patch, watch, seconds)[0]
+            if nonsense := self._new_nonsense(trial):
+                return replace(trial, objection=f"it prints `{min(nonsense)}`")
             if trial.failure or trial.output.startswith(self._replay.output):
                 return trial
             if self._is_steady is None:  # output with the time in it differs by itself
@@ -182,6 +184,15 @@ class Script:
             return replace(trial, diverges=self._is_steady)
         except SandboxError as error:
             return Trial(None, "", obstacle=str(error))
+
+    def _new_nonsense(self, trial: Trial) -> set[str]:
+        """Such as `NaN`, where neither the failed run nor its input had it."""
+        pattern = self._witness.nonsense
+        if not pattern or not self.failure:
+            return set()
+        known = [self._replay.output.decode(errors="replace"), *self.failure.inputs.values()]
+        printed = pattern.findall(trial.output.decode(errors="replace"))
+        return set(printed) - set(pattern.findall("\n".join(known)))
 
     def debug(self, patch: Patch, hookup: Hookup) -> None:
         enclosure, program = self._enclosure(), self._program

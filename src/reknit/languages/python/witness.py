@@ -1,5 +1,6 @@
 """Python's probe sees all in the real run, and watches lines by itself."""
 
+import re
 from collections.abc import Collection
 
 from reknit.languages.python.report import Findings, parse
@@ -11,6 +12,7 @@ from reknit.workspace import Workspace
 
 class Witness:
     is_terse = False
+    nonsense: re.Pattern[str] | None = None
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

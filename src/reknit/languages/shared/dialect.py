@@ -34,6 +34,7 @@ class Dialect:
     defining: str  # the word that starts a function
     place: re.Pattern[str]  # a line of a stack trace, with `path`, `line` and `function`
     printing: re.Pattern[str]
+    nonsense: re.Pattern[str] | None = None  # what a bad value prints as, where it raises nothing
 
     def __init__(self, name: str, job: Job, project: Project) -> None:
         self.name, self.job, self.project = name, job, project

@@ -26,6 +26,7 @@ class Witness:
 
     def __init__(self, dialect: Dialect, workspace: Workspace) -> None:
         self.dialect, self.workspace = dialect, workspace
+        self.nonsense = dialect.nonsense
         self._marks = self.marks(UNCHANGED)
 
     def marks(self, patch: Patch) -> Marks:
