@@ -69,7 +69,9 @@ def negated(site: Site) -> Iterator[Reading]:
         is_test = getattr(holder, "test", None) is node or isinstance(
             holder, ast.BoolOp | ast.Return
         )
-        if isinstance(node, ast.UnaryOp):
+        if isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.Compare):
+            yield site.replaced(node, tree.source(node.operand), 0.8)  # seldom written on purpose
+        elif isinstance(node, ast.UnaryOp):
             yield site.replaced(node, tree.atom(node.operand), 0.7)
             if isinstance(node.op, ast.UAdd | ast.Invert):
                 yield site.replaced(node, f"-{tree.atom(node.operand)}", 0.7)
