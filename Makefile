@@ -24,7 +24,7 @@ test: $(BIN)/reknit
 test-full: test
 	scripts/install-sandbox-tests full
 	scripts/install-test-tools 1.7B
-	$(BIN)/python -m pip install --quiet --editable '.[dask,litellm]'
+	$(BIN)/python -m pip install --quiet --editable '.[dask,litellm]' pipx uv
 	$(BIN)/pytest -q -m full
 	scripts/install-runtimes newest
 	REKNIT_TEST_NEWEST=1 $(BIN)/pytest -n auto -q tests/languages
@@ -38,6 +38,9 @@ lint: $(BIN)/reknit
 
 bench: $(BIN)/reknit
 	$(BIN)/python bench/speed.py
+	$(BIN)/python bench/sandboxes.py bubblewrap landlock
+	$(BIN)/python bench/live.py
+	$(BIN)/python bench/web.py
 
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

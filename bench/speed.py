@@ -1,4 +1,4 @@
-"""What Reknit adds to a run, each beside plain Python in the same run.
+"""What Reknit adds to a run, beside the plain launcher in the same run, and what its commands take.
 
 Usage: python bench/speed.py [--peer COMMAND]    such as --peer path/to/wolverine
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 REKNIT = shlex.quote(str(Path(sys.executable).with_name("reknit")))
 PYTHON = shlex.quote(sys.executable)
 GIGABYTE = "head -c 1000000000 /dev/zero"
+JOBS = 12
 TYPO = "total = 6\nprint(totla)\n"
 FUNCTIONS = "".join(
     f"def step{n}(x):\n    y = x + {n}\n    return y * 2\n\n\n" for n in range(2000)
@@ -26,7 +27,21 @@ SCRIPTS = {
     "copy_.py": "import os\nwhile data := os.read(0, 1 << 16):\n    os.write(1, data)\n",
     "typo.py": TYPO,
     "large.py": FUNCTIONS + TYPO,
+    "asks.py": "import jrf_pdb_agent_lib as pal\nprint(pal.do('add', 'pal.RESULT = 1 + 1'))\n",
+    "empty.js": "",
+    "empty.sh": "",
+    "empty.rb": "",
+    "empty.go": "package main\n\nfunc main() {}\n",
+    "typo.js": "const total = 6;\nconsole.log(totla);\n",
+    "typo.sh": 'set -u\ntotal=6\necho "$totla"\n',
+    "typo.rb": "total = 6\nputs totla\n",
+    "typo.go": "package main\n\nvar total = 6\n\nfunc main() { println(totla) }\n",
+    "shop/shop.py": "def total(prices, tip):\n    return sum(prices) - tip\n",
+    "shop/test_shop.py": "from shop import total\n\n\ndef test():\n    assert total([1, 2], 4) == 7\n",
+    **{f"job{n}/main.py": TYPO for n in range(JOBS)},
+    "jobs.jsonl": "".join(f'{{"run": "job{n}/main.py"}}\n' for n in range(JOBS)),
 }
+LAUNCHERS = {"js": "node", "sh": "bash", "rb": "ruby", "go": "go run"}
 
 
 def medians(folder: Path, runs: int, *commands: str) -> list[float]:
@@ -37,10 +52,11 @@ def medians(folder: Path, runs: int, *commands: str) -> list[float]:
     for _ in range(runs):
         for command, taken in zip(commands, times, strict=True):
             for name, source in SCRIPTS.items():
+                (folder / name).parent.mkdir(exist_ok=True)
                 (folder / name).write_text(source)
             started = time.perf_counter()
             # With `exec`, no shell stays between the clock and a lone command.
-            line = command if "|" in command else f"exec {command}"
+            line = command if "|" in command or "&&" in command else f"exec {command}"
             subprocess.run(
                 line,
                 shell=True,
@@ -52,6 +68,27 @@ def medians(folder: Path, runs: int, *commands: str) -> list[float]:
             )
             taken.append(time.perf_counter() - started)
     return [statistics.median(taken) for taken in times]
+
+
+def other_faces(folder: Path) -> None:
+    (ours,) = medians(folder, 5, f"{REKNIT} pal asks.py")
+    print(f"pal             {ours:.2f} s for one order")
+    tests = f"{PYTHON} -m pytest -q"
+    plain, ours = medians(
+        folder, 3, f"cd shop && {tests} || true", f"cd shop && {REKNIT} --test {shlex.quote(tests)}"
+    )
+    print(f"--test          {ours:.2f} s in all, where the tests take {plain:.2f} s")
+    batch = f"{REKNIT} batch jobs.jsonl"
+    one, two = medians(folder, 3, f"taskset -c 0 {batch}", f"taskset -c 0,1 {batch}")
+    print(f"batch           {JOBS / two:.1f} jobs a second on two cores, {one / two:.2f} x one's")
+
+
+def other_languages(folder: Path) -> None:
+    for suffix, launcher in LAUNCHERS.items():
+        plain, ours = medians(folder, 11, f"{launcher} empty.{suffix}", f"{REKNIT} empty.{suffix}")
+        (repair,) = medians(folder, 3, f"{REKNIT} typo.{suffix}")
+        added = f"{(ours - plain) * 1000:+.0f} ms on {plain * 1000:.0f} ms"
+        print(f"{launcher:15} {added}; a repair by rule in {repair:.2f} s")
 
 
 def main() -> None:
@@ -79,6 +116,10 @@ def main() -> None:
         for script, label in (("typo.py", "2 lines"), ("large.py", "10,000 lines")):
             (ours,) = medians(folder, 7, f"{REKNIT} {script}")
             print(f"repair by rule  {ours:.2f} s in all, for {label}")
+            (ours,) = medians(folder, 3, f"{REKNIT} why {script} || true")
+            print(f"why             {ours:.2f} s in all, for {label}")
+        other_faces(folder)
+        other_languages(folder)
 
 
 if __name__ == "__main__":
