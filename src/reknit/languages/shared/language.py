@@ -46,6 +46,9 @@ class Shared:
         said = subprocess.run(
             command, input=text.encode(), cwd="/", env={"LANG": "C.UTF-8"}, capture_output=True
         )
+        old = case.text(path)
+        if said.returncode and text != old and self.syntax_error(case, path, old):
+            return None  # Bash runs a script up to its syntax error, which is then a later fault
         errors = said.stderr.decode(errors="replace").strip()
         telling = re.search(r"(?i).*(error|expected).*", errors)
         return (telling[0].strip() if telling else errors)[:200] if said.returncode else None
