@@ -8,7 +8,8 @@ from typing import Any
 
 import tree_sitter_bash
 
-from reknit.languages.bash import effects, failures, launcher, triage
+from reknit.languages.bash import effects, failures, hints, launcher, triage
+from reknit.languages.bash.steps import Steps
 from reknit.languages.shared import dialect
 from reknit.languages.shared.dialect import Confine, Described, Entries
 from reknit.languages.shared.scene import Scene
@@ -42,13 +43,13 @@ class Dialect(dialect.Dialect):
         return {"executable": self.executable, "homes": [prefix]}
 
     def error(self, report: bytes, errors: str, ending: Ending) -> Described | None:
-        return failures.of_script(report, errors, ending, self.job.cwd)
+        return failures.of_script(Steps(report, self.job), errors, ending)
 
     def marker(self, path: str, number: int) -> None:
         return None
 
     def lines_run(self, report: bytes) -> set[tuple[str, int]]:
-        return failures.lines_run(report, self.job.cwd)
+        return Steps(report, self.job).lines
 
     def test_variables(self) -> list[str]:
         return launcher.hooked()
@@ -58,6 +59,9 @@ class Dialect(dialect.Dialect):
 
     def advice(self, scene: Scene) -> str | None:
         return triage.advice(scene)
+
+    def hints(self, scene: Scene) -> list[str]:
+        return hints.of(scene)
 
     def syntax_command(self, path: str, text: str) -> list[str]:
         return [self.executable, "-n", "-O", "extglob"]

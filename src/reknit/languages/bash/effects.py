@@ -1,4 +1,4 @@
-"""A shell script is mostly effects. Only one made of commands that are known to be harmless has none."""
+"""A shell script is mostly effects. Only one made of known, harmless commands has none."""
 
 import re
 from collections.abc import Iterator
@@ -14,17 +14,19 @@ READING = """
     fold grep head id join jq ls md5sum nl nproc numfmt od paste readlink realpath rev seq sha1sum
     sha256sum sleep stat tac tail tr uname wc which whoami
 """
+HARMLESS = {*BUILT_IN.split(), *READING.split()}
+UNSEEN_PROGRAM = r"""^\w+(\s+-\S+)*\s+"?\$"""
 # Harmless unless their words match.
 GUARDED = {
-    "awk": r"system|getline|print.*(>|\|)|\s-[fi]",
-    "sed": r"\s-\w*[if]|--in-place|\b[wWe]\b",
-    "sort": r"\s-\w*o|--output",
+    "awk": rf"system|getline|print.*(>|\|)|\s-[fiE]|--[fie]|{UNSEEN_PROGRAM}",
+    "sed": rf"\s-\w*[if]|--in-place|--file|(?<![-a-zA-Z])[gpiI]*[wWe]\b|{UNSEEN_PROGRAM}",
+    "sort": r"\s-\w*o|--output|--compress",
     "uniq": r"(\s[^-\s]\S*){2}",
-    "date": r"\s-s|--set",
+    "date": r"\s-\w*s\b|--set",
     "find": r"-(delete|exec|ok|fprint|fls)",
     "command": r"^command (?!-[vV])",
 }
-HARMLESS = {*BUILT_IN.split(), *READING.split()}
+NO_FILE = re.compile(r"&\s*[\d-]|\s*\"?/dev/(null|std\w+|tty)\"?")
 
 
 def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
@@ -35,7 +37,20 @@ def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
         if name not in known and re.search(GUARDED.get(name, ""), tree.source(command), re.DOTALL):
             yield f"run {name}"
     for redirect in map(tree.source, walk(tree.root, "file_redirect")):
-        if re.search(r">|/dev/(tcp|udp)", redirect) and not re.search(
-            r"(&[\d-]|/dev/(null|std\w+|tty))$", redirect
-        ):
-            yield f"written to {redirect.lstrip('&>|<0123456789 ')}"
+        written = re.match(r"[\d&<]*>[>|]?(.*)", redirect, re.DOTALL)
+        if written and not NO_FILE.fullmatch(written[1]):
+            yield f"written to {written[1].strip()}"
+        elif re.search("/dev/(tcp|udp)", redirect):
+            yield "made a connection"
+    yield from _unparsed(tree, known)
+
+
+def _unparsed(tree: Tree, known: set[str]) -> Iterator[str]:
+    """Bash runs what comes before a syntax error, and the grammar misses some sound commands."""
+    if any("`" in tree.source(body) for body in walk(tree.root, "heredoc_body")):
+        yield "run a command in a here-document"
+    for error in walk(tree.root, "ERROR"):
+        for loose in error.children:
+            is_command = loose.type in ("word", "command_name") and tree.source(loose) not in known
+            if is_command or loose.type in (">", ">>", "&>", "&>>"):
+                yield f"run line {loose.start_point[0] + 1}, which Reknit cannot read"

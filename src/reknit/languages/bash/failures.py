@@ -1,154 +1,89 @@
 """Read why a script failed, from the commands that the probe saw and from Bash's own words."""
 
-import functools
 import os
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
+from reknit.languages.bash.steps import Steps
 from reknit.languages.shared.dialect import Described, Entries
 from reknit.records.job import Ending
 
 COMPLAINT = re.compile(
     r"^(?P<path>[^\n:]+): line (?P<line>\d+): (?P<function>)(?P<message>.*)", re.MULTILINE
 )
-UNKNOWN = re.compile(r"(\w+)(?:\[.*\])?: (?:unbound variable|command not found)")
+UNPARSED = re.compile(r"(syntax error|unexpected EOF)(?!.*error token is)")
+UNKNOWN = re.compile(r"([A-Za-z_]\w*): (?:unbound variable|command not found)")
+MISSING = re.compile(r"(?:[\w-]+: )?(?:can.?t \w+ |cannot \w+ )?(.*): No such file or directory")
+CHOSEN_END = re.compile(r"exit\b|return\s")
 TAP = re.compile(r"^(not )?ok \d+ (?:- )?(.*?)( # (?i:skip|todo).*)?$", re.MULTILINE)
 
 
-class Step(NamedTuple):
-    kind: str  # `step`, or `exit` for the command that ended the script
-    shell: str  # its process, and how deep in subshells
-    command: str
-    line: str
-    sources: str
-    callers: str
-    functions: str
-
-    def frames(self, line: int) -> list[Described]:
-        lines = [str(line), *self.callers.split("\x1f")]
-        functions = [*self.functions.split("\x1f"), "main"]
-        places = zip(self.sources.split("\x1f"), lines, functions, strict=False)
-        return [
-            {"path": path, "line": int(at or 0), "function": name} for path, at, name in places
-        ][::-1]
-
-
-def _records(report: bytes) -> Iterator[list[str]]:
-    return (record.split("\0")[:-1] for record in report.decode(errors="replace").split("\x1e"))
-
-
-def _steps(report: bytes) -> list[Step]:
-    records = (each for each in _records(report) if len(each) == len(Step._fields))
-    return [Step(*each) for each in records if each[0] in ("step", "exit") and each[3].isdecimal()]
-
-
-def lines_run(report: bytes, cwd: str) -> set[tuple[str, int]]:
-    real = functools.cache(lambda path: os.path.realpath(os.path.join(cwd, path)))
-    return {(real(step.sources.partition("\x1f")[0]), int(step.line)) for step in _steps(report)}
-
-
-def of_script(report: bytes, errors: str, ending: Ending, cwd: str) -> Described | None:
-    steps = _steps(report)
+def of_script(steps: Steps, errors: str, ending: Ending) -> Described | None:
     complaints = [
         each
         for each in COMPLAINT.finditer(errors)
-        if os.path.isfile(os.path.join(cwd, each["path"]))
-        and not each["message"].startswith(("`", "warning:"))
+        if (
+            os.path.isfile(steps.located(each["path"]))
+            and not each["message"].startswith(("`", "warning:"))
+        )
+        or each["message"].endswith("not a valid identifier")
     ]
-    if not ending.status and not (complaints and steps):  # in a trial, a complaint is a failure
+    # Only a trial reports steps when all ends well, and there a complaint is a failure.
+    if not ending.status and not (complaints and steps.all):
         return None
-    final = _final(steps)
-    frames = final.frames(_line_of(final, cwd)) if final else []
-    details = {"command": final.command if final else "", "status": str(ending.status)}
+    final, inner = steps.final, steps.innermost
+    frames = steps.frames(inner) if inner else []
     if frames:
-        frames[-1]["variables"] = _variables(report)
+        frames[-1]["variables"] = steps.variables
     if ending.timed_out:
         return {"type": "Timeout", "message": "", "frames": frames}
+    details = {"command": final.command if final else "", "status": str(ending.status)}
     if complaints:
         # Bash goes on after most errors, so the first may be the cause of the rest.
-        fatal = [
-            each
-            for each in complaints
-            if re.search("syntax error|unexpected EOF", each["message"])
-            and "token is" not in each["message"]
-        ]
-        return _complained((fatal or complaints)[0], bool(fatal), frames, details)
-    if not final or re.match(r"(exit|return)\b", final.command):
+        found = next(
+            (each for each in complaints if UNPARSED.match(each["message"])), complaints[0]
+        )
+        return _complained(found, steps.located(found["path"]), frames, details)
+    if not inner or (CHOSEN_END.match(inner.command) and not _returns_a_result(inner.command)):
         return None
     said = (errors.strip().splitlines() or [""])[-1][:300]
-    message = f"`{final.command[:200]}` ended with status {ending.status}" + f": {said}" * bool(
-        said
-    )
-    return {
+    message = f"`{inner.command[:200]}` ended with status {ending.status}"
+    error = {
         "type": "CommandFailed",
-        "message": message,
+        "message": f"{message}: {said}" if said else message,
         "frames": frames,
-        "details": details | {"said": said},
+        "details": details | {"said": said, "inner": inner.command},
     }
+    return _with_missing_file(error, said)
 
 
-def _final(steps: list[Step]) -> Step | None:
-    """The last command of the script's own shell. In a trap, Bash still names that one."""
-    own = [
-        step
-        for step in steps
-        if step.shell.endswith(" 0") and not step.sources.startswith(os.path.dirname(__file__))
-    ]
-    run = [step for step in own if step.kind == "step"]
-    if not run:
-        return own[-1] if own else None
-    at = len(run) - 1
-    while at and run[at - 1].command == run[at].command:
-        at -= 1
-    return run[at]
-
-
-def _line_of(step: Step, cwd: str) -> int:
-    """At exit Bash no longer knows the line, so the command is looked up in the source."""
-    path = os.path.join(cwd, step.sources.partition("\x1f")[0])
-    if step.kind == "step" or not os.path.isfile(path):
-        return int(step.line)
-    wanted = "".join(step.command.partition("\n")[0].split())
-    with open(path, errors="replace") as file:
-        return next(
-            (number for number, line in enumerate(file, 1) if wanted in "".join(line.split())), 1
-        )
-
-
-def _variables(report: bytes) -> dict[str, Described]:
-    records = (each for each in _records(report) if each[:1] == ["value"] and each[1:])
-    return {
-        name: {
-            "type": "str" if len(items) == 1 else "array",
-            "module": "",
-            "text": repr(items[0] if len(items) == 1 else items[:5]),
-            "size": len(items[0] if len(items) == 1 else items),
-        }
-        for _, name, *items in records
-        if not name.startswith("__reknit")
-    }
+def _returns_a_result(command: str) -> bool:
+    return bool(
+        re.match(r'return\s+"?\$(?!\{?(\?|rc|rv|ret\b|status|code|exit|err|fail))', command)
+    )
 
 
 def _complained(
-    found: re.Match[str], is_syntax: bool, frames: list[Described], details: dict[str, str]
+    found: re.Match[str], path: str, frames: list[Described], details: dict[str, str]
 ) -> Described:
-    place: Described = {"path": found["path"], "line": int(found["line"]), "function": ""}
-    is_final = frames and (frames[-1]["path"], frames[-1]["line"]) == (place["path"], place["line"])
-    error: Described = {
-        "type": "SyntaxError" if is_syntax else "ShellError",
-        "message": found["message"],
-        "details": details,
-    }
-    if unknown := UNKNOWN.fullmatch(found["message"]):
-        error |= {"families": ["UnknownName"], "details": details | {"name": unknown[1]}}
-    elif missing := re.fullmatch(r"(?:cd: )?(.*): No such file or directory", found["message"]):
-        error |= {
-            "families": ["OSError", "FileNotFoundError"],
-            "details": details | {"filename": missing[1]},
-        }
-    variables = {"variables": frames[-1]["variables"]} if frames else {}
-    return error | {"frames": frames if is_final and not is_syntax else [place | variables]}
+    message = found["message"]
+    place = {"path": path, "line": int(found["line"]), "function": ""}
+    if UNPARSED.match(message):
+        return {"type": "SyntaxError", "message": message, "frames": [place], "details": details}
+    last = frames[-1] if frames else {}
+    if (last.get("path"), last.get("line")) != (path, place["line"]):
+        frames = [place | {"variables": last.get("variables", {})}]
+    error: Described = {"type": "ShellError", "message": message, "frames": frames}
+    if unknown := UNKNOWN.fullmatch(message):
+        return error | {"families": ["UnknownName"], "details": details | {"name": unknown[1]}}
+    return _with_missing_file(error | {"details": details}, message)
+
+
+def _with_missing_file(error: Described, said: str) -> Described:
+    """It is not yet an OSError, which triage would leave: the code may have mangled the name."""
+    if not (missing := MISSING.fullmatch(said)):
+        return error
+    details = error["details"] | {"filename": missing[1].strip("'\u2018\u2019")}
+    return error | {"families": ["FileNotFoundError"], "details": details}
 
 
 def of_tests(output: str) -> Entries:
@@ -158,6 +93,5 @@ def of_tests(output: str) -> Entries:
         for failed, name, note in TAP.findall(output)
     ]
     if found := COMPLAINT.search(output):
-        is_syntax = bool(re.match("syntax error|unexpected EOF", found["message"]))
-        entries.append(("error", ("", _complained(found, is_syntax, [], {}), [])))
+        entries.append(("error", ("", _complained(found, found["path"], [], {}), [])))
     return entries

@@ -20,17 +20,25 @@
 (unary_expression operator: "!" @negation)
 (negated_command "!" @negation)
 [(raw_string) (string_content)] @string
+((word) @string (#match? @string "^[\\w./-]*\\w\\.[a-z]+$")) ; the name of a file
+(file_redirect destination: (word) @string)
 (number) @number
 (comment) @comment
+[(raw_string) (heredoc_body)] @verbatim
 (if_statement condition: (_) @condition) @branch
 (elif_clause . (_) @condition) @branch
 (while_statement condition: (_) @condition) @branch
 (case_item value: (_) @case)
 (command name: (_) @_c . argument: (_) @import (#any-of? @_c "source" "."))
 
-(list "||" @mask.catches)
+; Two forms take one status that is no error: a last line with no end, and no match for grep.
+((list "||") @mask.catches
+  (#not-match? @mask.catches "(?s)\\bread .*\\|\\| \\[\\[ -n \\$\\w+ \\]\\]$")
+  (#not-match? @mask.catches "(?s)^grep .*\\|\\| \\[\\[ \\$\\? -eq 1 \\]\\]$"))
+(negated_command "!" @mask.overlooks)
 ((command_name) @mask.catches (#eq? @mask.catches "trap"))
-((command) @mask.overlooks (#match? @mask.overlooks "^(set .*\\+|(true|:)\\b|rm .*-\\w*f)"))
+((command) @mask.overlooks (#match? @mask.overlooks "^(set .*\\+|(true|:)( |$)|rm .*-\\w*f|shopt -u)"))
+("&" @mask.overlooks)
 ((file_redirect) @mask.overlooks (#match? @mask.overlooks "/dev/null|&-"))
 ((comment) @mask.silences (#match? @mask.silences "shellcheck"))
 ((command_name) @mask.exits (#any-of? @mask.exits "exit" "exec"))
@@ -39,6 +47,10 @@
 ((command) @keep.check (#match? @keep.check "^set .*(-\\w*e|errexit)"))
 (command name: (_) @_c argument: (word) @keep.check
   (#eq? @_c "set") (#match? @keep.check "^(-\\w*u\\w*|nounset|pipefail)$"))
+((comment) @keep.check (#match? @keep.check "^#!.* -\\w*e"))
+(expansion operator: [":?" "?"] @keep.check)
 (list "&&" @mask.skips)
+; `local` and `export` have a status of their own, which hides the command's.
+(declaration_command (variable_assignment value: (command_substitution) @mask.skips))
 ((command_name) @mask.leaves (#any-of? @mask.leaves "return" "break" "continue"))
 (expansion operator: [":-" ":=" "-" "="] @mask.invents)

@@ -9,7 +9,7 @@ from typing import Any
 
 import tree_sitter_ruby
 
-from reknit.languages.ruby import effects, failures, launcher, triage
+from reknit.languages.ruby import effects, failures, hints, launcher, triage
 from reknit.languages.shared import dialect
 from reknit.languages.shared.dialect import Described, Entries
 from reknit.languages.shared.scene import Scene
@@ -64,18 +64,16 @@ class Dialect(dialect.Dialect):
         return [f"RUBYLIB={path}", f"RUBYOPT=-rruby/probe {os.environ.get('RUBYOPT', '')}"]
 
     def test_entries(self, entries: Entries, folder: str, output: str) -> Entries:
-        return [
-            (
-                kind,
-                (each[0], failures.classified(each[1], output), each[2])
-                if kind == "error"
-                else each,
-            )
-            for kind, each in entries
-        ]
+        def classified(test: str, error: Described, compared: list[str]) -> object:
+            return test, failures.classified(error, output), compared
+
+        return [(kind, classified(*each) if kind == "error" else each) for kind, each in entries]
 
     def advice(self, scene: Scene) -> str | None:
         return triage.advice(scene)
+
+    def hints(self, scene: Scene) -> list[str]:
+        return hints.of(scene)
 
     def syntax_command(self, path: str, text: str) -> list[str]:
         return [self.runtime["executable"], "--disable-gems", "-c"]

@@ -12,7 +12,10 @@ HARMLESS = """
 CHANGING = re.compile(
     r"system|exec|spawn|fork|syscall|popen\w*|\w*eval|\w*send\w*|kill|sysopen|reopen|write|binwrite"
     r"|rename|unlink|mkdir|rmdir|symlink|link|chmod|chown|truncate|utime|copy_stream|dump_file"
+    r"|mkfifo|mktmpdir|lchmod|lchown|syswrite|pwrite|daemon"
 )
+# RubyGems, Bundler or another library may have loaded these with no `require` in the script.
+LOADED = ("FileUtils", "Pathname", "Tempfile", "Open3", "Net", "TCPSocket", "Socket")
 READING = re.compile(r"""[^,]*(,\s*(['"]r[bt]?(:[\w|:-]+)?['"]|(?!mode)\w+:).*)?""", re.DOTALL)
 
 
@@ -24,11 +27,18 @@ def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
             tree.source(call.child_by_field_name(part))
             for part in ("receiver", "method", "arguments")
         )
-        is_file = receiver in ("File", "Dir", "IO")
-        opens = (name == "open" or (is_file and name == "new")) and not READING.fullmatch(arguments)
-        if (
-            opens
-            or (is_file and name == "delete")
-            or (CHANGING.fullmatch(name) and not re.fullmatch(r"(?i)\$?std(out|err)", receiver))
-        ):
+        if _changes(receiver, name, arguments):
             yield f"called {f'{receiver}.{name}'.lstrip('.')[:40]}"
+    # With no arguments, a call such as `fork` is a bare name.
+    yield from ("called fork" for name in tree.all("name") if tree.source(name) == "fork")
+    yield from (f"used {name}" for name in map(tree.source, tree.all("name")) if name in LOADED)
+
+
+def _changes(receiver: str, name: str, arguments: str) -> bool:
+    if re.fullmatch(r"(?i)\$?std(out|err)", receiver):
+        return name == "reopen"
+    is_file = receiver.lstrip(":") in ("File", "Dir", "IO")
+    if name in ("open", "foreach") or (is_file and name in ("new", "read", "readlines")):
+        is_command = re.match(r"""\(?["']\|""", arguments)
+        return bool(is_command) or (name in ("open", "new") and not READING.fullmatch(arguments))
+    return (is_file and name == "delete") or bool(CHANGING.fullmatch(name))

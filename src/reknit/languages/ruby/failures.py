@@ -10,16 +10,15 @@ PLACE = re.compile(
     r"^(?P<path>[^<\n].*?):(?P<line>\d+)(?::in [`'](?P<function>.*)')?$", re.MULTILINE
 )
 UNPARSED = re.compile(
-    r"^(?:\S*: )?(?P<path>[^:\n]+):(?P<line>\d+): (?!warning|in )(?P<message>.*)(?:[^^]*\^~* (?P<detail>\w.*))?",
+    r"^(?:\S*: )?(?P<path>[^:\n]+):(?P<line>\d+): (?!warning|in )(?P<message>.*)"
+    r"(?:[^^]*\^~* (?P<detail>\w.*))?",  # since 3.4, the words stand under the source
     re.MULTILINE,
 )
+UNREACHABLE = ("Errno::ECONNREFUSED", "SocketError", "Net::OpenTimeout")
 FAMILIES = {
     "SystemCallError": ["OSError"],
     "Errno::ENOENT": ["FileNotFoundError"],
-    **{
-        name: ["OSError", "ConnectionError"]
-        for name in ("Errno::ECONNREFUSED", "SocketError", "Net::OpenTimeout")
-    },
+    **{name: ["OSError", "ConnectionError"] for name in UNREACHABLE},
     "Interrupt": ["KeyboardInterrupt"],
     "Minitest::Assertion": ["AssertionError"],
     "RSpec::Expectations::ExpectationNotMetError": ["AssertionError"],
@@ -33,9 +32,8 @@ def of_script(report: bytes, errors: str) -> Described | None:
 
 def classified(error: Described, errors: str) -> Described:
     """With the families by which the shared logic knows it."""
-    if error["type"] == "SyntaxError" and (
-        found := UNPARSED.search(f"{error['message']}\n{errors}")
-    ):
+    found = error["type"] == "SyntaxError" and UNPARSED.search(f"{error['message']}\n{errors}")
+    if found:
         place = {"path": found["path"], "line": int(found["line"]), "function": ""}
         return {
             "type": "SyntaxError",
@@ -44,10 +42,15 @@ def classified(error: Described, errors: str) -> Described:
         }
     own, details = error.get("families", []), dict(error.get("details", {}))
     families = [*own, *(family for name in own for family in FAMILIES.get(name, ()))]
-    if "NameError" in own and "name" in details:
+    # On nil, the fault is the value and not the name.
+    is_on_nil = error.get("owner", {}).get("type") == "NilClass"
+    if "NameError" in own and re.match(r"\w", details.get("name", "")) and not is_on_nil:
         is_bare = "NoMethodError" not in own or re.search(r"for main\b", error["message"])
         families.append("UnknownName" if is_bare else "UnknownMember")
     if "FileNotFoundError" in families:
+        # A bare `gets` takes any argument for a file, so triage must first ask the rules.
+        if re.match(r".*[`'#]gets'", error.get("stack", "")):
+            families.remove("OSError")
         details["filename"] = error["message"].partition(" - ")[2]
     cause = {"cause": classified(error["cause"], errors)} if "cause" in error else {}
     return error | {"families": families, "details": details} | cause

@@ -39,6 +39,7 @@
 [(integer) (float)] @number
 [(true) (false)] @truth
 (comment) @comment
+[(string) (regex) (heredoc_body)] @verbatim
 [(if condition: (_) @condition) (unless condition: (_) @condition) (elsif condition: (_) @condition)
  (while condition: (_) @condition) (until condition: (_) @condition)
  (if_modifier condition: (_) @condition) (unless_modifier condition: (_) @condition)
@@ -48,20 +49,30 @@
   (#any-of? @_m "require" "require_relative" "load"))
 
 (method name: (_) @test.name body: (_) @test.body (#match? @test.name "^test_")) @test
-(call method: (_) @_m arguments: (argument_list . (string) @test.name) block: (_ body: (_) @test.body)
+(call method: (_) @_m arguments: (argument_list . (string) @test.name)
+  block: (_ body: (_) @test.body)
   (#any-of? @_m "it" "test" "specify")) @test
 
 [(rescue) (rescue_modifier)] @mask.catches
 (call operator: "&." @mask.overlooks)
 ((identifier) @mask.overlooks (#any-of? @mask.overlooks "try" "dig" "method_missing"))
+(class name: (constant) @mask.overlooks (#eq? @mask.overlooks "NilClass"))
 ((hash_key_symbol) @mask.overlooks (#eq? @mask.overlooks "exception"))
 ((comment) @mask.silences (#match? @mask.silences "rubocop:disable"))
+((identifier) @mask.catches (#any-of? @mask.catches "catch" "trap"))
 ((identifier) @mask.exits (#any-of? @mask.exits "exit" "exit!" "abort" "at_exit"))
 ((identifier) @mask.recognises (#any-of? @mask.recognises "caller" "caller_locations" "skip"))
 ((constant) @mask.recognises (#any-of? @mask.recognises "Minitest" "RSpec"))
 ((identifier) @keep.check (#any-of? @keep.check "raise" "fail" "abort"))
+((comment) @mask.silences (#match? @mask.silences "typed: *(false|ignore)"))
 (binary operator: ["&&" "||" "and" "or"] @mask.skips)
 ((identifier) @mask.skips (#any-of? @mask.skips "compact" "select" "reject" "filter" "filter_map"))
 [(return) (break) (next)] @mask.leaves
 (operator_assignment operator: "||=" @mask.invents)
+; These turn nil, or text that is no number, into 0 or nothing.
+((identifier) @mask.invents (#any-of? @mask.invents "to_i" "to_f" "to_a" "default"))
+((call method: (constant) @mask.invents) (#eq? @mask.invents "Array"))
+(call method: (_) @_m arguments: (argument_list (_) (_) @mask.invents) (#eq? @_m "fetch"))
+(call method: (_) @_m block: (_) @mask.invents (#eq? @_m "fetch"))
+(unary operator: "defined?" @mask.skips)
 ((identifier) @mask.clamps (#any-of? @mask.clamps "clamp" "abs"))

@@ -58,13 +58,16 @@ module ReknitProbe
 
     # Each raise has its frame's variables. A trace costs time, so it is for trials only.
     def watch_raises
-      require_relative 'values'
+      require_relative 'scope'
       raises = 0
       TracePoint.new(:raise) do |point|
+        error = point.raised_exception
+        # RubyGems raises and rescues LoadError for each gem that it finds.
+        next if error.is_a?(SystemExit) || error.is_a?(LoadError)
         next point.disable if (raises += 1) > MAX_RAISES
 
-        error = point.raised_exception
-        write('seen', describe(error).merge(values: Values.at(point))) unless error.is_a?(SystemExit)
+        values = Values.attempt { [Scope.new(point.binding).described] } || []
+        write('seen', { message: describe(error)[:message], values: values })
       end.enable
     end
 

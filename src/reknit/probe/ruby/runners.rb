@@ -18,7 +18,8 @@ module ReknitProbe
 
     def record(result)
       outcome = result.skipped? ? 'skipped' : (result.passed? ? 'passed' : 'failed')
-      ReknitProbe.outcome("#{result.klass}::#{result.name}", outcome, result.time, result.failure&.error)
+      test = "#{result.klass}::#{result.name}"
+      ReknitProbe.outcome(test, outcome, result.time, result.failure&.error)
       super
     end
 
@@ -37,7 +38,8 @@ module ReknitProbe
     def example_finished(example)
       result = example.execution_result
       outcome = result.status == :pending ? 'skipped' : result.status.to_s
-      ReknitProbe.outcome("#{example.id}::#{example.full_description}", outcome, result.run_time, result.exception)
+      test = "#{example.id}::#{example.full_description}"
+      ReknitProbe.outcome(test, outcome, result.run_time, result.exception)
       super
     end
 
@@ -53,8 +55,12 @@ module ReknitProbe
     end
   end
 
-  REPORTERS = { 'Minitest::CompositeReporter' => MinitestReporter, 'RSpec::Core::Reporter' => RSpecReporter }.freeze
+  REPORTERS = {
+    'Minitest::CompositeReporter' => MinitestReporter,
+    'RSpec::Core::Reporter' => RSpecReporter
+  }.freeze
   NAME = Module.instance_method(:name)
+  # The program loads its own runner, so each is joined as its reporter's class ends.
   TracePoint.new(:end) do |point|
     reporter = REPORTERS[NAME.bind_call(point.self)]
     point.self.prepend(reporter) if reporter

@@ -6,8 +6,6 @@ module ReknitProbe
     PLAIN = [String, Symbol, Numeric, NilClass, TrueClass, FalseClass, Range, Regexp].freeze
     CLASS = Kernel.instance_method(:class)
     METHODS = Kernel.instance_method(:public_methods)
-    VARIABLES = Kernel.instance_method(:instance_variables)
-    VARIABLE = Kernel.instance_method(:instance_variable_get)
 
     module_function
 
@@ -15,7 +13,7 @@ module ReknitProbe
       found = {
         type: error.class.name.to_s,
         families: error.class.ancestors.grep(Class).filter_map(&:name),
-        message: (error.respond_to?(:original_message) ? error.original_message : error.message)[0, 4000],
+        message: attempt { message(error)[0, 4000] } || '',
         stack: (error.backtrace || []).first(200).join("\n"),
         details: details(error)
       }
@@ -25,50 +23,18 @@ module ReknitProbe
       found
     end
 
+    # Without what did_you_mean and error_highlight add to it.
+    def message(error)
+      error.respond_to?(:original_message) ? error.original_message : error.message
+    end
+
     def details(error)
       found = %i[name key errno path].to_h do |name|
         [name, error.respond_to?(name) ? attempt { error.public_send(name) } : nil]
       end
       found[:corrections] = attempt { error.corrections.join(' ') }
-      found.select { |_, value| PLAIN.any? { |kind| kind === value } && value }.transform_values(&:to_s)
-    end
-
-    # A built-in method has no frame of its own, so `binding` may be missing where one raises.
-    def at(point)
-      scope = point.binding or return []
-      variables = scope.local_variables.first(100).to_h { |name| [name, scope.local_variable_get(name)] }
-      VARIABLES.bind_call(scope.receiver).first(50).each do |name|
-        variables[name] = VARIABLE.bind_call(scope.receiver, name)
-      end
-      path, line = scope.source_location
-      code = attempt { File.readlines(path)[line - 1].sub(/.*ReknitProbe.mark\(-?\d+\);/, '') } || ''
-      [{ line: line, variables: variables.transform_values { |each| view(each) },
-         operands: operands(code, variables).transform_values { |each| view(each, true) } }]
-    end
-
-    # Each variable on a line, and what plain look-ups in it give, as in `order[:id]`.
-    def operands(code, variables)
-      code.scrub.scan(/(?<![\w.:])(@?\w+)((?:\[[^\[\]]+\])*)/).each_with_object({}) do |(name, keys), found|
-        next unless variables.key?(name.to_sym)
-
-        value = found[name] = variables[name.to_sym]
-        keys.scan(/\[([^\[\]]+)\]/).flatten.reduce(name) do |source, key|
-          index = key_of(key, variables)
-          break unless index && (Hash === value || (Array === value && Integer === index.first))
-
-          value = found["#{source}[#{key}]"] = value.fetch(index.first) { Hash === value ? value.default : nil }
-          "#{source}[#{key}]"
-        end
-      end
-    end
-
-    def key_of(source, variables)
-      case source
-      when /\A-?\d+\z/ then [source.to_i]
-      when /\A:(\w+)\z/ then [$1.to_sym]
-      when /\A["']([^"'#]*)["']\z/ then [$1]
-      else variables.key?(source.to_sym) ? [variables[source.to_sym]] : nil
-      end
+      plain = found.select { |_, value| PLAIN.any? { |kind| kind === value } && value }
+      plain.transform_values(&:to_s)
     end
 
     def view(value, with_members = false, depth = 0)
@@ -86,10 +52,13 @@ module ReknitProbe
       when String then value[0, 200].inspect
       when *PLAIN, Module then value.inspect
       when Array then depth > 1 ? '[...]' : "[#{few(value) { |each| show(each, depth + 1) }}]"
-      when Hash
-        depth > 1 ? '{...}' : "{#{few(value) { |key, each| "#{show(key)} => #{show(each, depth + 1)}" }}}"
+      when Hash then depth > 1 ? '{...}' : "{#{few(value) { |pair| entry(*pair, depth + 1) }}}"
       else "#<#{CLASS.bind_call(value).name}>"
       end
+    end
+
+    def entry(key, value, depth)
+      "#{show(key, depth)} => #{show(value, depth)}"
     end
 
     def few(values, &block)
@@ -98,7 +67,7 @@ module ReknitProbe
 
     def attempt
       yield
-    rescue StandardError
+    rescue StandardError, SystemStackError
       nil
     end
   end
