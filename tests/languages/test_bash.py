@@ -36,27 +36,27 @@ def test_the_users_own_start_file_is_read_and_passed_on(box):
 def test_a_failure_has_its_line_command_status_and_stack(tmp_path, call):
     files = {
         "main.sh": f"set -e\nsource ./lib.sh\nouter() {{\n  inner\n}}\n{call}\n",
-        "lib.sh": "inner() {\n  echo a\n  expr 1 / 0 2>&-\n}\n",
+        "lib.sh": "inner() {\n  echo a\n  expr 1 - 1\n}\n",
     }
     failure = Program(tmp_path, files).attempt(UNCHANGED, UNCHANGED, (), 0).failure
     stack = [
         (each.path.rpartition("/")[2], each.line, each.function) for each in failure.error.frames
     ]
     assert stack == [("main.sh", 6, "main"), ("main.sh", 4, "outer"), ("lib.sh", 3, "inner")]
-    assert failure.error.message == "`expr 1 / 0 2>&-` ended with status 2"
+    assert failure.error.message == "`expr 1 - 1` ended with status 1"
 
 
 def test_several_faults_are_mended_in_one_run(box):
     source = """#!/bin/bash
 set -euo pipefail
-seen« = ¦=»0
+seen=0
 while read -r name hour; do
   «((seen++))¦seen=$((seen + 1))»
   if ((«hour¦10#$hour» > 7)); then
     echo "$name"
 «¦  fi
 »done < jobs.txt
-echo "$seen"
+echo "$«sene¦seen»"
 """
     assert mends(box, {"main.sh": source, "jobs.txt": "a 07\nb 09\n"}).stdout == "b\n2\n"
 

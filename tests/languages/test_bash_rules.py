@@ -78,6 +78,7 @@ MENDED = [
     'echo a b | awk "{print «$2¦\\$2»}"',
     'if [ -n "«$DEBUG_IT¦${DEBUG_IT:-}»" ]; then echo a; fi\nmode=«$1¦${1:-}»\nif [ -z "$mode" ]; then mode=x; fi\necho $mode',
     # Functions
+    "show_total() { echo 1; }\n«show_totl¦show_total»",
     "«¦# Greets.\nf() {\n  echo a\n}\n\n»f\n«\n# Greets.\nf() {\n  echo a\n}\n¦»echo b",
     ('main() {\n  echo "$1"\n}\nmain«¦ "$@"»', {}, "a"),
     "for a in 1; do\n  «local ¦»b=$a\ndone\n«ehco¦echo» $b\nprintf «¦-- »'--\\n'",
@@ -124,6 +125,7 @@ MENDED = [
     ),
 ]
 LEFT = [
+    ("NO_TOOL=1\nno_tool $NO_TOOL", "install the program no_tool"),
     ("no_such_tool --version", "install the program no_such_tool"),
     ("docker-composer up", "install the program docker-composer"),
     ('echo "$DEPLOY_TOKEN"', "set the environment variable DEPLOY_TOKEN"),

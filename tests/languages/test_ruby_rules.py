@@ -80,6 +80,15 @@ MENDED = [
     "n = 2\nputs 'n is ' + «n¦n.to_s» + ', half ' + «n / 2¦(n / 2).to_s»\nputs n«¦.to_s».rjust(3)",
     "puts Integer('08'«¦, 10»)",
     ("File.readlines('s.csv')«¦.drop(1)».each { |line| puts Integer(line.split(',')[1]) }", CSV),
+    (
+        "rows = File.readlines('s.csv').drop(1).map { |line| line.split(',') }\nsizes = rows.map { |row| «row[1]¦Integer(row[1], 10)» }\nputs sizes.first / 2",
+        CSV,
+    ),
+    (
+        ORDERS
+        + "short = orders.map { |o| { id: o[«:id¦'id'»] + 1 } }\nshort.group_by(&:size).each { |_, all| all.each { |each| p each[:id] } }",
+        JSON,
+    ),
     # Starts
     "counts = «{}¦Hash.new(0)»\nby = «{}¦Hash.new { |hash, key| hash[key] = [] }»\n%w[a b].each do |w|\n  counts[w] += 1\n  by[w.size] << w\nend\np counts, by",
     "«¦total = 0\n»[1, 2].each do |n|\n  total += n\nend\nputs total",
@@ -168,6 +177,7 @@ LEFT = [
     ),
 ]
 IN_DOUBT = [
+    "a = [1, 2]\n(1..a.size).each { |i| puts a[i] * 2 }",
     "user = [1].find { |n| n > 1 }\nputs user + 1",
     "a = 1\nb = 2\nputs 'sum ' + a + b",
     "def cost(n, rate)\n  n * rate\nend\nputs cost(1)",

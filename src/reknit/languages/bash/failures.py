@@ -11,7 +11,7 @@ COMPLAINT = re.compile(
     r"^(?P<path>[^\n:]+): line (?P<line>\d+): (?P<function>)(?P<message>.*)", re.MULTILINE
 )
 UNPARSED = re.compile(r"(syntax error|unexpected EOF)(?!.*error token is)")
-UNKNOWN = re.compile(r"([A-Za-z_]\w*): (?:unbound variable|command not found)")
+UNKNOWN = re.compile(r"([A-Za-z_]\w*): unbound variable")
 MISSING = re.compile(r"(?:[\w-]+: )?(?:can.?t \w+ |cannot \w+ )?(.*): No such file or directory")
 CHOSEN_END = re.compile(r"exit\b|return\s")
 TAP = re.compile(r"^(not )?ok \d+ (?:- )?(.*?)( # (?i:skip|todo).*)?$", re.MULTILINE)

@@ -64,6 +64,7 @@ module ReknitProbe
       literal(source).flat_map do |key|
         if Hash === value then value.key?(key) || !value.default_proc ? [value[key]] : []
         elsif Array === value then Integer === key ? [value[key]] : []
+        elsif MatchData === value then Values.attempt { [value[key]] } || []
         else Values::CLASS.bind_call(value).name == 'CSV::Row' ? [value[key]] : []
         end
       end

@@ -33,7 +33,8 @@ def read(scene: Scene) -> Iterator[Reading]:
         yield from reading("the folder is made a second time", 0.7, edits)
     name = scene.message.partition(":")[0]
     if scene.matching("command not found") and name not in _script.variables(scene):
-        near = [(FOREIGN[name], 0.7)] if name in FOREIGN else spelling.near(name, BUILT_IN, 0.7)
+        near = spelling.near(name, _script.functions(scene)) or spelling.near(name, BUILT_IN, 0.7)
+        near += [(FOREIGN[name], 0.7)] if name in FOREIGN else []
         for meant, likeness in near:
             edits = [each["name"].replaced(meant) for each in commands(scene, name)]
             yield from reading(f"`{name}` is a slip for `{meant}`", likeness, edits)

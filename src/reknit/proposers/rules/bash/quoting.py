@@ -52,12 +52,14 @@ def _is_for(word: Code, command: str) -> bool:
 
 
 def _is_a_list(scene: Scene, word: Code) -> bool:
-    """Options and patterns that are kept in one variable are meant to be split."""
-    values = (each["value"].text for each in assignments(scene, variable_in(word)))
-    is_output = word.type == "command_substitution" and word.matching(r"^\$\((ls|find|seq|cat) ")
-    return bool(is_output) or any(
-        re.match(r"""["']?(-[-a-zA-Z]|[^$]*\*)""", each) for each in values
-    )
+    """Whether it is meant to be split: options, a pattern, or words gathered in one variable."""
+    name, command = variable_in(word), word.inside("command")
+    if command.matching(r"^set |^printf +.%s\\n. ") or word.matching(r"^\$\((ls|find|seq|cat) "):
+        return True
+    if name and re.search(rf"\bin \$\{{?{name}\}}?(;|$)", word.tree.text, re.MULTILINE):
+        return True
+    listing = rf"""^\w+(\+=|=["']?(-[-a-zA-Z]|[^$]*\*|\$\{{?{name}\}}? ))"""
+    return any(each.matching(listing) for each in assignments(scene, name))
 
 
 def _quoted(words: list[Code]) -> Iterator[Edit]:

@@ -107,12 +107,37 @@ class Texts:
         if site.text.startswith("ARGV"):
             return list(failure.arguments[int(key.text) :][:1] if key.text.isdigit() else ())
         if name := key_of(key).strip(':"'):
-            return self._json_values(key_of(key)) or bad_data.peers_of(name, failure.inputs)
+            found = self._json_values(key_of(key)) or bad_data.peers_of(name, failure.inputs)
+        else:
+            found = self._column(site)
+        if found:
+            return found
         held = self.scene.frame.variables.get(site.text) or _program.value_of(self.scene, site)
         if not held or held.type != "String":
             return []
         value = held.text[1:-1].removesuffix("\\n").strip()
         return [value, *bad_data.peers_of(value, failure.inputs)]
+
+    def _column(self, site: Code) -> list[str]:
+        """Of a field that is taken by its place in a line."""
+        if site.parent.type == "left_assignment_list":
+            whole, place = site.parent.parent["right"], site.parent.children.index(site)
+        elif re.fullmatch(r"-?\d+", _key(site).text) and site["object"]:
+            whole, place = site["object"], int(_key(site).text)
+        else:
+            return []
+        origins = self.flow.origins(whole)
+        parts = (each for origin in origins for each in origin.find("call"))
+        split = next((each for each in parts if method(each) == "split"), None)
+        if split:
+            mark = key_of(split["arguments"].child(0)).strip('"').replace("\\t", "\t").strip(" ")
+        else:
+            mark = "," if "CSV" in site.tree.text else "\0"
+        lines = (
+            line for text in self.scene.case.failure.inputs.values() for line in text.split("\n")
+        )
+        rows = (line.split(mark or None) for line in lines)
+        return [row[place] for row in rows if -len(row) <= place < len(row) > 1]
 
 
 def _key(code: Code) -> Code:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import Flow
-from reknit.proposers.rules.ruby._program import LOOPS, ON_NIL, method
+from reknit.proposers.rules.ruby._program import LOOPS, ON_NIL, method, scope
 from reknit.proposers.rules.shared._code import Code, reading
 from reknit.records.repair import Edit, Reading
 
@@ -53,11 +53,13 @@ def _loop(flow: Flow, loop: Code, index: str, looks_ahead: bool) -> Iterator[Rea
     reason = "the loop goes one past the end"
     # One that starts at 1, and never looks back, may have meant to start at 0.
     start = head["begin"].text or head.text
-    if start == "1" and not re.search(rf"\[{index} *- *1\]", loop.text):
+    support = 0.8
+    if start == "1" and not re.search(rf"\[{index} *- *1\]|\[0\]|\.first\b", scope(loop).text):
         indexes = [each.child(1) for each in loop.find("element_reference")]
         shifts = [each.followed(" - 1") for each in indexes if each.text == index]
-        yield from reading("an array's first index is 0", 0.6, shifts)
-        return
+        is_counting = f"#{{{index}}}" in loop.text
+        yield from reading("an array's first index is 0", 0.75 if is_counting else 0.6, shifts)
+        support = 0.55
     edits: list[Edit] = []
     limit = head["end"] or head["right"]
     sign = head["operator"]
@@ -72,4 +74,4 @@ def _loop(flow: Flow, loop: Code, index: str, looks_ahead: bool) -> Iterator[Rea
         edits = [head.replaced(f"({head} - 1)")]
     elif looks_ahead and method(call) in ("each_with_index", "each_index"):
         edits = [head.followed("[0...-1]")]
-    yield from reading(reason, 0.8, edits)
+    yield from reading(reason, support, edits)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from reknit import spelling
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.ruby._flow import Flow
+from reknit.proposers.rules.ruby._flow import MAPPING, Flow
 from reknit.proposers.rules.ruby._program import ON_NIL, arguments, calls, key_of, method, value_of
 from reknit.proposers.rules.shared._code import Code, everywhere, failing, reading
 from reknit.records.repair import Edit, Reading
@@ -86,11 +86,27 @@ def _keys(flow: Flow, look_up: Code, loaded: set[str]) -> set[str]:
     origins = flow.origins(holder)
     literals = [each for each in origins if each.type == "hash"]
     if not literals and not any(each.text.startswith("Hash.new") for each in origins):
-        return loaded
+        # A hash of the program's own, with the same names, may have come by a way not followed.
+        own = {key_of(pair["key"]) for pair in everywhere(flow.scene, "pair")}
+        return loaded if _is_loaded(flow, holder) else loaded and loaded | own
     pairs = (pair for each in literals for pair in each.find("pair"))
     stored = [each["left"] for each in everywhere(flow.scene, "assignment")]
     added = (each.child(1) for each in stored if each["object"].text == holder.text)
     return {*(key_of(pair["key"]) for pair in pairs), *map(key_of, added)} - {""}
+
+
+def _is_loaded(flow: Flow, holder: Code) -> bool:
+    """Whether it is a part of what a parser gave."""
+    found = flow.origins(holder)
+    for each in found:
+        if each["receiver"].text in ("JSON", "YAML", "CSV"):
+            return True
+        call = each.inside("call") if each.parent.type == "block_parameters" else None
+        whole = each["object"] or (None if method(each) in MAPPING else each["receiver"])
+        if call:
+            whole = call if method(call) == "foreach" else call["receiver"]
+        found += [part for part in flow.origins(whole) if part not in found] if whole else []
+    return False
 
 
 def _loaded_keys(scene: Scene) -> set[str]:

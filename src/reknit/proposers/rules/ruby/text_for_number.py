@@ -119,6 +119,9 @@ def _form(texts: Texts, site: Code) -> str:
         numbers = re.findall(
             r"[\d.]+\d", " ".join(failure.arguments if is_argument else failure.inputs.values())
         )
+        is_mixed = len({each.count(".") for each in numbers} & {0, 1}) == 2
+        if is_mixed and texts.own_depth(site) == 0 and not FRACTIONAL.search(site.parent.text):
+            return ""  # nothing shows whether it is one of the whole numbers
     named = f"{site} {site.parent['left']} {site.parent['key']}"
     # Whole numbers in one run may be chance where the program prints fractions of them.
     is_measure = FRACTIONAL.search(named) and re.search(r"%[-\d]*\.\df", site.tree.text)

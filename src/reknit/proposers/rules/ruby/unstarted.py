@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reknit import spelling
+from reknit import bad_data, spelling
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
@@ -44,14 +44,22 @@ def start_of(scene: Scene, target: Code) -> str:
     sign = parent["operator"].text if target == parent["left"] else method(parent)
     is_stored = parent.parent["left"].text == target.text
     if sign in ("+=", "-=") or (sign == "+" and is_stored):
-        held = _program.value_of(scene, parent["right"])
-        kind = held.type.lower() if held else parent["right"].type
-        return {"string": "''", "array": "[]"}.get(kind, "0")
+        return _zero(scene, parent["right"])
     if sign in ("<<", "push", "append"):
-        return "[]"
+        # `<<` builds up text too.
+        is_text = parent["right"].type == "string" and target.type != "element_reference"
+        is_listed = re.search(rf"{re.escape(target.text)}\.(join|each|map)", target.tree.text)
+        return "" if is_text and not is_listed else "[]"
     if target == parent["object"] and parent == parent.parent["left"]:
         return default_hash(start_of(scene, parent))
     return "1" if sign == "*=" else ""
+
+
+def _zero(scene: Scene, added: Code) -> str:
+    held = _program.value_of(scene, added)
+    if held and bad_data.NUMBER.fullmatch(held.text.strip('"').removesuffix("\\n")):
+        return "0"  # even where it is still text, which is a second fault
+    return {"string": "''", "array": "[]"}.get(held.type.lower() if held else added.type, "0")
 
 
 def default_hash(start: str) -> str:
