@@ -81,13 +81,18 @@ MENDED = [
     "puts Integer('08'«¦, 10»)",
     ("File.readlines('s.csv')«¦.drop(1)».each { |line| puts Integer(line.split(',')[1]) }", CSV),
     (
-        "rows = File.readlines('s.csv').drop(1).map { |line| line.split(',') }\nsizes = rows.map { |row| «row[1]¦Integer(row[1], 10)» }\nputs sizes.first / 2",
+        "rows = File.readlines('s.csv').drop(1).map { |line| line.split(',') }\nsizes = rows.map { |row| row[1] }\nputs «sizes.first¦Integer(sizes.first, 10)» / 2",
         CSV,
     ),
     (
         ORDERS
         + "short = orders.map { |o| { id: o[«:id¦'id'»] + 1 } }\nshort.group_by(&:size).each { |_, all| all.each { |each| p each[:id] } }",
         JSON,
+    ),
+    (
+        "all = ARGV[0].split(',')«¦.map { |text| Integer(text, 10) }»\nputs all.max - all.sort[0]",
+        {},
+        "9,10",
     ),
     # Starts
     "counts = «{}¦Hash.new(0)»\nby = «{}¦Hash.new { |hash, key| hash[key] = [] }»\n%w[a b].each do |w|\n  counts[w] += 1\n  by[w.size] << w\nend\np counts, by",

@@ -90,6 +90,8 @@ def _sites(texts: Texts, operand: Code) -> list[Code]:
                 )
                 if is_element and depth == 0:
                     more = [(each.parent.parent.parent["receiver"], 1)]
+                elif ordered := _ordered(texts, each):
+                    more = [(ordered, 1)]
                 else:
                     found.append(each)
             elif each["operator"].text in ("+", "*") and not _joins_text(each):
@@ -100,6 +102,16 @@ def _sites(texts: Texts, operand: Code) -> list[Code]:
             waiting += [pair for pair in more if pair not in waiting]
     # Of a list whose elements are each converted, nothing is left to convert.
     return [each for each in found if not any(other in each and other != each for other in found)]
+
+
+def _ordered(texts: Texts, site: Code) -> Code | None:
+    """The list that it was picked from by order. As text, 10 comes before 9."""
+    for each in (site, *texts.flow.origins(site["object"] or site["receiver"])):
+        while each.type == "call":
+            if method(each) in ("sort", "max", "min") and texts.depth(each["receiver"]) == 1:
+                return each["receiver"]
+            each = each["receiver"]
+    return None
 
 
 def _form(texts: Texts, site: Code) -> str:
