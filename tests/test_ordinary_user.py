@@ -65,7 +65,7 @@ def passes(installed, *words):
 
 
 def test_the_sandboxes_hold(installed):
-    passes(installed, "test_sandbox.py", "-k", "not Linux")
+    passes(installed, "test_sandbox.py", "test_sandbox_programs.py", "-k", "not Linux")
 
 
 def test_repairs_are_made(installed):

@@ -24,6 +24,10 @@ class Files:
     def peek(self, thread: Thread) -> None:
         self._look(thread, False)
 
+    def watch(self, thread: Thread) -> None:
+        """The real file would never change."""
+        self._look(thread, True, wants_own=True)
+
     def open(self, thread: Thread) -> None:
         self._open(thread, thread["flags"])
 
@@ -105,13 +109,15 @@ class Files:
         finally:
             os.close(descriptor)
 
-    def _look(self, thread: Thread, follow: bool) -> None:
+    def _look(self, thread: Thread, follow: bool, wants_own: bool = False) -> None:
         if path := self._path(thread):
             seen, actual, mode = self.view.find(path, thread.process, follow)
             if not mode:
                 raise refusal(errno.ENOENT)
             # What walks a tree looks like this, and checks that a folder keeps its inode.
-            if not follow and stat.S_ISDIR(mode) and self.view.kind(seen) == COPY:
+            wants_own |= not follow and stat.S_ISDIR(mode)
+            # Reading a real pipe would take what was meant for another reader.
+            if (wants_own or stat.S_ISFIFO(mode)) and self.view.kind(seen) == COPY:
                 actual = self.view.own(seen) if os.access(actual, os.R_OK) else actual
             self._point(thread, path, actual)
 

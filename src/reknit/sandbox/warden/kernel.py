@@ -23,6 +23,10 @@ KILL, FAIL, TRACE, ALLOW = 0x80000000, 0x00050000, 0x7FF00000, 0x7FFF0000
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
+class WouldWait(Exception):
+    """A call cannot end yet. The warden must not wait: the trial may need it to get on."""
+
+
 def call(function: str, *arguments: object) -> int:
     words = (ctypes.c_long(each) if isinstance(each, int) else each for each in arguments)
     result: int = getattr(_libc, function)(*words)

@@ -14,8 +14,10 @@ from .thread import Thread
 
 MAX_ADDRESS, MAX_UNIX_ADDRESS = 128, 110
 KIND_BITS = 0xF
+LISTENING = "0A"  # a state in /proc/net/tcp
 INTERNET = (socket.AF_INET, socket.AF_INET6)
-LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+ANY = "0.0.0.0"
+LOOPBACK = {ANY: "127.0.0.1", "::": "::1"}
 UNIX = socket.AF_UNIX.to_bytes(2, sys.byteorder)
 Socket = socket.socket
 
@@ -23,7 +25,8 @@ Socket = socket.socket
 class Sockets:
     def __init__(self, files: Files, is_open: bool, services: Iterable[tuple[str, int]]) -> None:
         self._files, self._is_open = files, is_open
-        self._reachable = {_plain(*service) for service in services}
+        self._services = {_plain(*service) for service in services}
+        self._served: set[tuple[str, int]] = set()  # by the trial itself
         self._prefix = b"\0reknit-%d/" % os.getpid()
 
     def socket(self, thread: Thread) -> None:
@@ -44,27 +47,32 @@ class Sockets:
         address = _address(thread)
         if address[:2] != UNIX:
             return None
-        if path := self._path(thread, address):
-            place = self._files.view.find(path, thread.process, False)
-            address = UNIX + os.fsencode(self._files.for_writing(place))
         with _borrowed(thread) as borrowed:
-            return self._call("bind", borrowed, address)
+            if not (path := self._path(thread, address)):
+                address = self._private(address)
+                return kernel.call("bind", borrowed.fileno(), address, len(address))
+            place = self._files.for_writing(self._files.view.find(path, thread.process, False))
+            if len(UNIX + os.fsencode(place)) < MAX_UNIX_ADDRESS:
+                borrowed.bind(place)
+            else:  # the scratch folder has made it too long, but a socket may have two names
+                short = f"{self._files.view.root}/{os.fstat(borrowed.fileno()).st_ino}"
+                borrowed.bind(short)
+                os.link(short, place)
+        return 0
 
     def listen(self, thread: Thread) -> int:
         with _borrowed(thread) as borrowed:
-            is_private = borrowed.family in INTERNET and not self._is_open
-            if is_private and not borrowed.getsockopt(
-                socket.SOL_SOCKET, socket.SO_BINDTODEVICE, 16
-            ):
-                borrowed.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
+            if is_private := borrowed.family in INTERNET and not self._is_open:
+                self._keep_apart(borrowed)
             borrowed.listen(thread.integer("backlog"))
             if is_private:
                 host, port = borrowed.getsockname()[:2]
-                self._reachable.add(_plain(host, port))
-                if host == "::" and not borrowed.getsockopt(
-                    socket.IPPROTO_IPV6, socket.IPV6_V6ONLY
+                self._served.add(_plain(host, port))
+                if host == ANY or (
+                    host == "::"
+                    and not borrowed.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
                 ):
-                    self._reachable.add(("127.0.0.1", port))
+                    self._served.add((ANY, port))
         return 0
 
     def connect(self, thread: Thread) -> int:
@@ -73,15 +81,16 @@ class Sockets:
         if family in INTERNET and not self._is_open:
             packed = address[4:8] if family == socket.AF_INET else address[8:24]
             host, port = _plain(socket.inet_ntop(family, packed), int.from_bytes(address[2:4]))
-            if (host, port) not in self._reachable:
+            names = {(host, port), (ANY if host.startswith("127.") else host, port)}
+            if not names & (self._services | self._served):
                 is_local = host == "::1" or host.startswith("127.")
                 raise refusal(errno.ECONNREFUSED if is_local else errno.ENETUNREACH)
         with _borrowed(thread) as borrowed:
             if not (path := self._path(thread, address)):
-                return self._call("connect", borrowed, address)
+                return _connect(borrowed, self._private(address))
             if not self._files.with_own(
                 self._files.view.find(path, thread.process, True)[1],
-                lambda held: self._call("connect", borrowed, UNIX + held.encode()),
+                lambda held: _connect(borrowed, UNIX + held.encode()),
             ):
                 raise refusal(errno.ECONNREFUSED)
         return 0
@@ -90,13 +99,45 @@ class Sockets:
         name = address[2:].partition(b"\0")[0] if address[:2] == UNIX else b""
         return self._files.absolute(thread, os.fsdecode(name))
 
-    def _call(self, function: str, borrowed: Socket, address: bytes) -> int:
-        # Abstract names are the whole machine's, so the trial's get a prefix.
+    def _keep_apart(self, listener: Socket) -> None:
+        """From other machines, and from a real server that would share its port and its clients."""
+        port = listener.getsockname()[1]
+        is_shared = listener.getsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT)
+        if is_shared and all(port != own for _, own in self._served) and _is_served(port):
+            raise refusal(errno.EADDRINUSE)
+        if not listener.getsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, 16):
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, b"lo")
+
+    def _private(self, address: bytes) -> bytes:
+        """Abstract names are the whole machine's, so the trial's get a prefix."""
         if address.startswith(UNIX + b"\0"):
             address = UNIX + self._prefix + address[2:].removeprefix(self._prefix)
         if address.startswith(UNIX) and len(address) > MAX_UNIX_ADDRESS:
             raise refusal(errno.ENAMETOOLONG)
-        return kernel.call(function, borrowed.fileno(), address, len(address))
+        return address
+
+
+def _connect(borrowed: Socket, address: bytes) -> int:
+    number = borrowed.fileno()
+    would_wait = os.get_blocking(number)
+    os.set_blocking(number, False)
+    try:
+        return kernel.call("connect", number, address, len(address))
+    except BlockingIOError:
+        if would_wait:
+            raise kernel.WouldWait from None
+        raise
+    finally:
+        os.set_blocking(number, would_wait)
+
+
+def _is_served(port: int) -> bool:
+    for path in filter(os.path.exists, ("/proc/net/tcp", "/proc/net/tcp6")):
+        with open(path) as table:
+            rows = [line.split() for line in table]
+        if any(row[1].endswith(f":{port:04X}") and row[3] == LISTENING for row in rows):
+            return True
+    return False
 
 
 def _address(thread: Thread) -> bytes:

@@ -17,6 +17,7 @@ MARK_RETURNS, DIE_WITH_TRACER = 1, 1 << 20
 OPTIONS = sum(1 << event for event in (FORK, VFORK, CLONE, EXEC, SECCOMP))
 RETURNED = signal.SIGTRAP | 0x80
 ALL_THREADS = 0x40000000
+RETRY_SECONDS = 0.01
 
 Handler = Callable[[Thread], int | None]
 
@@ -27,6 +28,7 @@ class Tracer:
         self._known, self._view, self._roll = known, view, roll
         self._threads: dict[int, Thread] = {}
         self._handlers: dict[int, tuple[Handler, list[str]]] = {}
+        self._postponed: set[int] = set()
 
     def use(self, rows: Iterable[tuple[int, str, list[str]]], *owners: object) -> None:
         for number, action, names in rows:
@@ -41,9 +43,10 @@ class Tracer:
     def wait_for(self, first: int) -> int:
         """Give the first process's status, as a shell would, once the others are gone too."""
         code = None
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])  # kept for sigtimedwait
         with contextlib.suppress(ChildProcessError):
             while True:
-                number, status = os.waitpid(-1, ALL_THREADS)
+                number, status = self._next_event()
                 if not os.WIFSTOPPED(status):
                     self._drop(number)
                     if number == first:
@@ -53,9 +56,7 @@ class Tracer:
                 elif code is not None:
                     _kill(number)
                 else:
-                    # It may be killed at any moment, and that is reported next.
-                    with contextlib.suppress(ProcessLookupError, FileNotFoundError):
-                        self._stopped(number, os.WSTOPSIG(status), status >> 16)
+                    self._stopped(number, os.WSTOPSIG(status), status >> 16)
         assert code is not None
         return code if code >= 0 else 128 - code
 
@@ -68,7 +69,26 @@ class Tracer:
             raise kernel.refusal(errno.EPERM)
         self.process(thread)
 
+    def _next_event(self) -> tuple[int, int]:
+        """Meanwhile, try each postponed call again."""
+        while True:
+            for number in list(self._postponed):
+                self._postponed.remove(number)
+                self._stopped(number, signal.SIGTRAP, SECCOMP)
+            number, status = os.waitpid(-1, ALL_THREADS | os.WNOHANG * bool(self._postponed))
+            if number:
+                return number, status
+            signal.sigtimedwait([signal.SIGCHLD], RETRY_SECONDS)
+
     def _stopped(self, number: int, cause: int, event: int) -> None:
+        try:
+            self._resume(number, cause, event)
+        except kernel.WouldWait:
+            self._postponed.add(number)
+        except (ProcessLookupError, FileNotFoundError):
+            pass  # it may be killed at any moment, and that is reported next
+
+    def _resume(self, number: int, cause: int, event: int) -> None:
         request, passed_on = CONTINUE, 0
         thread = self._threads.get(number) or self._enrol(number)
         if event == SECCOMP:
@@ -111,6 +131,7 @@ class Tracer:
         return thread
 
     def _drop(self, number: int) -> None:
+        self._postponed.discard(number)
         if thread := self._threads.pop(number, None):
             thread.close()
             self._call_roll()

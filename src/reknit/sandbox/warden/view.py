@@ -143,7 +143,7 @@ class View:
                 status = os.stat(origin)
                 if stat.S_ISDIR(status.st_mode):
                     self._list(origin, place)
-                elif with_content:
+                elif with_content or not os.access(origin, os.W_OK):  # then the call will fail
                     if status.st_size > self._max_file:
                         raise refusal(errno.EROFS)
                     with open(origin, "rb") as source, open(f"/proc/self/fd/{held}", "wb") as copy:
@@ -162,3 +162,5 @@ class View:
                 os.symlink(os.readlink(entry), inner)
             elif entry.is_file() or entry.is_dir():
                 self._stand_in(inner, entry.path, entry.is_dir())
+            elif stat.S_ISFIFO(entry.stat().st_mode):
+                os.mkfifo(inner)
