@@ -261,6 +261,12 @@ def test_reasoning_is_not_the_answer(host, asker, name, answer):
     assert asker(name).complete().startswith("def area")
 
 
+def test_code_may_hold_the_tags_of_reasoning(host, asker):
+    code = 'text = re.sub("<think>.*</think>", "", text) if "<think>" in text else text\n'
+    host.says(chat(f"<think>So.</think>```python\n{code}```"))
+    assert asker(GPT).complete() == code
+
+
 def test_a_reasoning_model_gets_the_fields_that_it_takes(host, asker):
     asker("o3").complete()
     host.says(

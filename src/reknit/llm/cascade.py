@@ -120,7 +120,7 @@ def installed(settings: Settings) -> str | None:
 
 def _merit(model: dict[str, Any]) -> tuple[bool, float] | None:
     """Code models first, then by size."""
-    size = re.fullmatch(r"([\d.]+)B", model.get("details", {}).get("parameter_size", ""))
+    size = re.fullmatch(r"([\d.]+)B", (model.get("details") or {}).get("parameter_size", ""))
     unsuited = re.search(r"embed|rerank|guard|llava|[-:]base|[-:]text|cloud", model["name"])
     if (
         model.get("remote_host")

@@ -14,7 +14,15 @@ from reknit.llm import calling, prices
 from reknit.llm.providers import Endpoint
 from reknit.records.model import Prompt, Reply
 from reknit.seams import Face
-from reknit.seams.model import SMALL, TOO_LONG, ModelError, Overflow, TimedOut
+from reknit.seams.model import (
+    SMALL,
+    TOO_LONG,
+    ModelError,
+    Overflow,
+    TimedOut,
+    making_client,
+    reading_answer,
+)
 
 NO_KEY = "none"  # the SDKs insist on one, though a server of the user's own may not
 REASONING = re.compile(r"o\d\b|gpt-[5-9]|grok-")
@@ -68,7 +76,8 @@ class Hosted(abc.ABC):
             raise ModelError(f"it needs a key; run `export {endpoint.key_name}=...`")
         if not (endpoint.key.isascii() and endpoint.key.isprintable()):
             raise ModelError(f"{endpoint.key_name} holds characters that no key has")
-        self._client = self._connect()
+        with making_client():
+            self._client = self._connect()
 
     def complete(self, prompt: Prompt, stop: Callable[[str], bool]) -> Reply:
         """Never cut short: only a whole reply says what it cost."""
@@ -138,12 +147,10 @@ class Hosted(abc.ABC):
         self._client.close()
 
     def _understood(self, answer: Any, prompt: Prompt) -> Reply:
-        try:
+        with reading_answer():
             if answer.get("error"):  # OpenRouter reports a provider's failure with status 200
                 raise self._explained(200, self._said(answer))
             reply = self._read(answer, prompt)
-        except (AttributeError, LookupError, TypeError, ValueError) as error:
-            raise ModelError(f"{self._place} gave no usable answer: {error!r}") from error
         if reply.prompt_tokens:
             return reply
         # A server that does not count: in code, a token is about three letters.

@@ -36,7 +36,8 @@ class LiteLLM(ChatCompletions):
         self._variables = {each.name: each.value for each in reversed(found)} | OFFLINE
         # Any of them but a key may say where the code goes.
         origins: list[Origin] = [each.origin for each in found if not KEY.match(each.name)]
-        super().__init__(name, Endpoint("litellm", name, ""), lambda: consent(name, *origins))
+        where = name + "".join(f" at {each.value}" for each in found if each.name.endswith("_BASE"))
+        super().__init__(name, Endpoint("litellm", name, ""), lambda: consent(where, *origins))
         self._refused.clear()  # it knows which model takes what
         if not importlib.util.find_spec("litellm"):
             install = f"{shlex.quote(sys.executable)} -m pip install 'reknit[litellm]'"

@@ -1,5 +1,6 @@
 """The one place where a model's calls are charged to the budget, and stopped by it."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -61,10 +62,17 @@ class Metered:
     ) -> Reply:
         """Ask again with more room while the reply is cut off. A small model only rambles on."""
         while True:
-            reply = self._call(replace(prompt, max_tokens=prompt.max_tokens + self._room), ask)
+            seconds = min(prompt.seconds, self._budget.seconds * self._share)
+            deadline, limit = time.monotonic() + seconds, prompt.max_tokens + self._room
+            reply = self._call(replace(prompt, max_tokens=limit, seconds=seconds), ask)
             if reply.refusal:
                 raise ModelError(f"it refused to answer ({reply.refusal[:300]})")
-            if prompt.lead or reply.call or is_enough(reply.text):
+            if reply.call or is_enough(reply.text):
+                return reply
+            # The last model, if small, is sampled until time is up, and its samples still count.
+            if time.monotonic() > deadline and (self._share < 1 or not self.is_small):
+                raise TimedOut(seconds)
+            if prompt.lead:
                 return reply
             if reply.has_overflowed:
                 raise Overflow("it filled up during the reply")
@@ -73,7 +81,6 @@ class Metered:
                 return reply
             rooms = ROOM_TO_THINK if has_thought else ROOM_TO_TALK
             if self._room >= rooms[-1]:
-                limit = prompt.max_tokens + self._room
                 raise ModelError(f"its reply was cut off, even with room for {limit} tokens")
             self._room = next(room for room in rooms if room > self._room)
 
@@ -84,9 +91,8 @@ class Metered:
         worst = self.price(Reply("", tokens + TOOL_TOKENS * bool(prompt.tools), prompt.max_tokens))
         if worst and self._budget.cost + max(worst, self._dearest) > self._max_cost:
             raise ModelError(f"stopped, as its next call could pass --max-cost {self._max_cost:g}")
-        seconds = min(prompt.seconds, self._budget.seconds * self._share)
         try:
-            return self._charged(ask(replace(prompt, seconds=seconds)))
+            return self._charged(ask(prompt))
         except TimedOut:
             if self.is_remote:  # it may be billed all the same
                 self._budget.cost += worst or 0

@@ -11,8 +11,8 @@ from reknit.records.evidence import shown
 from reknit.records.repair import Attempt, Unit
 
 FENCED = re.compile(r"```[\w+-]*[ \t]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
-# Some chat templates open the tag themselves, so that a reply only closes it.
-THINKING = re.compile(r"\A.*?\n</think>|<think>.*?(?:</think>|\Z)", re.DOTALL)
+# Only at the start, as code may hold the tags too. Some chat templates open the tag themselves.
+THINKING = re.compile(r"\A.*?\n</think>|\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 MAX_BACKGROUND = 12_000  # characters, which leaves room for the reply in a context of 8k tokens
 
 

@@ -35,9 +35,14 @@ PROVIDERS = {
     ),
     "hosted_vllm": Provider(("HOSTED_VLLM_API_KEY",), ("HOSTED_VLLM_API_BASE",)),
 }
-BARE_NAMES = {"openai": r"(ft:)?(gpt-|chatgpt-|o\d\b)", "anthropic": "claude-", "xai": "grok-"}
+# `gpt-oss:20b` is a local model whose `ollama/` was left out, and must not go to OpenAI.
+BARE_NAMES = {
+    "openai": r"(ft:)?(gpt-(?!oss:|oss$)|chatgpt-|o\d\b)",
+    "anthropic": "claude-",
+    "xai": "grok-",
+}
 # These run only in their makers' clouds, so a server on this machine that offers one is a relay.
-CLOUD_ONLY = re.compile(r"(ft:)?(gpt-(?!oss)|chatgpt-|o\d\b|claude-|grok-)|.*[-:]cloud$")
+CLOUD_ONLY = re.compile(r"(?i)(ft:)?(gpt-(?!oss)|chatgpt-|o\d\b|claude-|grok-)|.*[-:]cloud$")
 
 
 class Endpoint(NamedTuple):

@@ -1,7 +1,8 @@
 """What a language model must offer."""
 
+import contextlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 from reknit.records.model import Prompt, Reply
@@ -31,6 +32,25 @@ class TimedOut(ModelError):
 def failure(message: str) -> ModelError:
     """For an engine's own words."""
     return Overflow(message) if TOO_LONG.search(message) else ModelError(message)
+
+
+@contextlib.contextmanager
+def reading_answer() -> Iterator[None]:
+    """What answers at an address may be another program altogether."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise ModelError(f"its server gave no usable answer ({error!r:.200})") from error
+
+
+@contextlib.contextmanager
+def making_client() -> Iterator[None]:
+    """The HTTP libraries read the environment, and have errors of many kinds for what they find."""
+    try:
+        yield
+    except Exception as error:
+        advice = "check its address, SSL_CERT_FILE and the proxy variables"
+        raise ModelError(f"no connection can be set up; {advice} ({error})") from error
 
 
 class Model(Protocol):
