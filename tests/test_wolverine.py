@@ -106,6 +106,20 @@ def test_a_bad_file_is_warned_of_and_skipped(box, wolverine, content):
     assert "wolverine.toml" in result.stderr and "skipped" in result.stderr
 
 
+def test_a_variable_that_is_the_programs_own_does_not_stop_it(box, wolverine):
+    box.write(".env", "DEFAULT_MODEL=mistral")
+    box.write("main.py", MENDED)
+    result = wolverine("main.py")
+    assert (result.stdout, result.returncode) == ("6\n", 0)
+    assert "DEFAULT_MODEL must be" in result.stderr and "skipped" in result.stderr
+
+
+def test_a_file_of_no_known_language_is_not_taken_for_python(box, wolverine):
+    box.write("tool", "console.log(6)\n")
+    result = wolverine("tool")
+    assert result.returncode == 2 and "#! line" in result.stderr
+
+
 @pytest.mark.parametrize("variable", ["OLLAMA_API_BASE", "OLLAMA_BASE_URL"])
 def test_the_default_model_at_an_address_from_dotenv(box, model, wolverine, variable):
     model.says(AREA, model="qwen2.5-coder:14b")

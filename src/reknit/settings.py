@@ -77,7 +77,7 @@ def _paths(value: object, base: str) -> tuple[str, ...]:
 
 
 def _list(value: object, base: str) -> list[str]:
-    listed = value if isinstance(value, list) else _text(value, base).split(",")
+    listed = value if isinstance(value, list) else _text(value, base).rstrip(",").split(",")
     return [_text(each, base) for each in listed]
 
 
@@ -164,6 +164,7 @@ class Dialect(NamedTuple):
     defaults: Sequence[Entry] = ()
     variables: Iterable[tuple[str, str]] = ()  # each name with its key
     file: Sequence[Entry] = ()
+    accepts: Callable[[Entry], bool] = bool  # asked of its variables and its file's entries
 
 
 class Variable(NamedTuple):
@@ -195,8 +196,7 @@ def load(
 
 def anchored(flags: Mapping[str, object], cwd: str) -> dict[str, object]:
     """Checked, and with whole paths, for jobs that run in other folders."""
-    given = Origin("the command line")
-    values = {key: value_of((key, value, flag(key), given, cwd)) for key, value in flags.items()}
+    values = {entry[0]: value_of(entry) for entry in _flag_entries(flags, cwd)}
     return {
         key: (list(value) or "none") if isinstance(value, tuple) else value or flags[key]
         for key, value in values.items()
@@ -238,21 +238,25 @@ def _entries(
     flags: Mapping[str, object], places: list[str], dotenvs: list[str], dialect: Dialect | None
 ) -> Iterator[Entry]:
     """Weakest first."""
-    defaults, variables, file = dialect or Dialect()
+    defaults, variables, file, accepts = dialect or Dialect()
     keys, cwd = dict(variables) | VARIABLES, places[-1]
     yield from defaults
     yield from _toml_entries(folders.config_file(), in_project=False)
     sources = [(_dotenv(path, keys), Origin(path, True), os.path.dirname(path)) for path in dotenvs]
     for source, origin, base in [*sources, (os.environ, ENVIRONMENT, cwd)]:
         for name, key in keys.items():
-            if source.get(name):
-                yield key, source[name], name, origin, base
-    yield from file
+            entry = key, source.get(name), name, origin, base
+            if source.get(name) and (name in VARIABLES or accepts(entry)):
+                yield entry
+    yield from filter(accepts, file)
     for folder in places:
         yield from _toml_entries(os.path.join(folder, "pyproject.toml"), in_project=True)
         yield from _toml_entries(os.path.join(folder, "reknit.toml"), in_project=True)
-    for key, value in flags.items():
-        yield key, value, flag(key), COMMAND_LINE, cwd
+    yield from _flag_entries(flags, cwd)
+
+
+def _flag_entries(flags: Mapping[str, object], cwd: str) -> list[Entry]:
+    return [(key, value, flag(key), COMMAND_LINE, cwd) for key, value in flags.items()]
 
 
 def _read(path: str) -> str:

@@ -1,5 +1,6 @@
 """`wolverine` and `wlvr`: the old command line, turned into a job."""
 
+import os
 import sys
 from typing import NoReturn
 
@@ -48,10 +49,14 @@ def run(words: list[str]) -> int:
 
         return revert(script)
     job, project = cli.job_of(["--", script, *arguments], flags)
+    # Wolverine gave such a file to node, so it must not be run, and then repaired, as Python.
+    if not (os.path.isdir(script) or languages.of_file(script)):
+        suffixes = ", ".join(languages.SUFFIXES)
+        raise UsageError(f"{script} needs one of the suffixes {suffixes}, or a #! line for one")
     dialect, complaints = wolverine_settings.dialect(job.cwd)
+    chosen = settings.load(flags, job.cwd, project.root, dialect)
     for complaint in complaints:
         print(f"reknit: warning: {complaint}", file=sys.stderr)
-    chosen = settings.load(flags, job.cwd, project.root, dialect)
     return cli.start(job._replace(settings=chosen), project)
 
 

@@ -98,7 +98,7 @@ def _wolverine(
     dialect, complaints = wolverine_settings.dialect(cwd)
     theirs, broken = _loaded(flags, cwd, project, dialect)
     found = broken or [*model_findings(theirs, journal), *_settings(theirs, apart_from=ours)]
-    found += [Finding("problem", each, f"edit {wolverine_settings.FILE}") for each in complaints]
+    found += [Finding("problem", each, "correct or remove it there") for each in complaints]
     # A DEFAULT_MODEL may as well be the program's own.
     return [
         each._replace(level="note") if each.level == "problem" and not has_file else each

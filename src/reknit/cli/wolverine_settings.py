@@ -21,25 +21,30 @@ VARIABLES = {
 
 
 def dialect(cwd: str) -> tuple[settings.Dialect, list[str]]:
-    """With what had to be skipped: a bad file never stopped the old tool."""
+    """With a list that loading fills with what it skips: none of that stopped the old tool."""
     path = os.path.join(cwd, FILE)
-    entries: list[settings.Entry] = []
-    complaints = []
+    complaints: list[str] = []
     try:
         table = settings.toml(path).get("wolverine", {}) if os.path.isfile(path) else {}
         if not isinstance(table, dict):
             raise UsageError(f"{path}: wolverine must be a table")
     except UsageError as error:
         table, complaints = {}, [f"{error}; the file is skipped"]
+    entries: list[settings.Entry] = []
     for name, value in table.items():
-        entry = KEYS.get(name, name), value, name, Origin(path, True), cwd
+        if name in KEYS:
+            entries.append((KEYS[name], value, name, Origin(path, True), cwd))
+        else:
+            complaints.append(f"{path}: {name} is none of {', '.join(KEYS)}; it is skipped")
+
+    def accepts(entry: settings.Entry) -> bool:
         try:
-            if name not in KEYS:
-                raise UsageError(f"{path}: {name} is none of {', '.join(KEYS)}")
             settings.value_of(entry)
-            entries.append(entry)
         except UsageError as error:
             complaints.append(f"{error}; it is skipped")
+            return False
+        return True
+
     # The user did not name it, so at a remote address it needs consent as a project's model does.
     default = "model", DEFAULT_MODEL, "model", Origin("wolverine's default", True), cwd
-    return settings.Dialect([default], VARIABLES.items(), entries), complaints
+    return settings.Dialect([default], VARIABLES.items(), entries, accepts), complaints
