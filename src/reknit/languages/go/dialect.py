@@ -1,6 +1,5 @@
 """Go, as a Dialect."""
 
-import glob
 import os
 import re
 from collections.abc import Iterator
@@ -8,9 +7,9 @@ from typing import Any
 
 import tree_sitter_go
 
-from reknit import files, folders
+from reknit import folders
 from reknit.languages import launching
-from reknit.languages.go import effects, failures, launcher, triage
+from reknit.languages.go import effects, events, failures, hints, launcher, library, triage
 from reknit.languages.shared import dialect
 from reknit.languages.shared.dialect import Confine, Described, Entries
 from reknit.languages.shared.scene import Scene
@@ -19,7 +18,11 @@ from reknit.records.job import Ending
 from reknit.records.repair import Edit
 
 GO = Grammar(tree_sitter_go.language, os.path.join(os.path.dirname(__file__), "syntax.scm"))
-IMPORTS = '; import (reknitOs "os"; reknitFmt "fmt"; reknitText "strings"; reknitSync "sync"; reknitCall "syscall")'
+# What probe/go/marking.txt uses, under names that no program has.
+IMPORTS = (
+    '; import (reknitOs "os"; reknitFmt "fmt"; reknitText "strings"; reknitSync "sync";'
+    ' reknitCall "syscall")'
+)
 
 
 class Dialect(dialect.Dialect):
@@ -39,40 +42,48 @@ class Dialect(dialect.Dialect):
 
     @property
     def module(self) -> str:
-        return launcher.module_of(self.job.cwd if self.job.kind == "test" else self.targets[0])
+        return launcher.module_of(self.targets[0])
 
     def entry_files(self) -> list[str]:
-        return [path for each in self.targets for path in (_package(each) or [each])]
+        return [path for each in self.targets for path in library.files_in(each) or [each]]
 
     def imported(self, path: str, name: str) -> list[str]:
-        module = launcher.module_of(path)
-        named = re.search(
-            rb"(?m)^module\s+(\S+)", files.read(os.path.join(module, "go.mod")) or b""
-        )
-        prefix = named[1].decode(errors="replace") if named else None
-        return (
-            _package(module + name[len(prefix) :])
-            if prefix and f"{name}/".startswith(f"{prefix}/")
-            else []
-        )
+        folder = library.folder_of(path, name)
+        return library.files_in(folder) if folder else []
 
     def effects(self, tree: Tree, libraries: list[str]) -> Iterator[str]:
         return effects.of(tree, libraries)
 
     def describe(self) -> dict[str, Any]:
-        version, root, modules = self.ask("env", "GOVERSION", "GOROOT", "GOMODCACHE")
+        # It has no answer where the module asks for a Go that is not installed.
+        answer = self.ask("env", "GOVERSION", "GOROOT", "GOMODCACHE", "GOENV")
+        if not answer:
+            return {}
+        version, root, *needed = answer
         cache = folders.build_cache(bool(self.project.seal))
         os.makedirs(cache, mode=0o700, exist_ok=True)
         return {
             "executable": os.path.join(root, "bin", "go"),
             "version": [int(part) for part in re.findall(r"\d+", version)[:3]],
             "homes": [root, os.path.dirname(os.path.dirname(os.path.realpath(self.executable)))],
-            "search_path": [modules],
+            "search_path": [path for path in needed if os.path.isabs(path)],
             "cache": cache,
         }
 
     def error(self, report: bytes, errors: str, ending: Ending) -> Described | None:
-        return failures.of_output(errors, self.module) if ending.status else None
+        if ending.timed_out:
+            return failures.of_hang(errors)
+        if not ending.status:
+            return None
+        last_words = errors.strip().rpartition("\n")[2]
+        return (
+            failures.of_panic(errors)
+            or failures.of_build(errors, self.module)
+            or failures.of_returned(last_words)
+        )
+
+    def origin(self, error: Described, trees: Iterator[Tree]) -> list[Described]:
+        return failures.origin(error, trees)
 
     def marker(self, path: str, number: int) -> str:
         return f"reknitMark{_suffix(path)}({number});"
@@ -89,28 +100,22 @@ class Dialect(dialect.Dialect):
         return [*launcher.confined(self.project), f"PATH={path}", f"REKNIT_GO={self.executable}"]
 
     def test_entries(self, entries: Entries, folder: str, output: str) -> Entries:
-        return [
-            *entries,
-            *failures.of_tests(
-                folder, output, self.job.cwd, lambda name: self.imported(self.job.cwd, name)
-            ),
-        ]
+        return [*entries, *events.entries(folder, output, self.job.cwd, library.folder_of)]
 
     def advice(self, scene: Scene) -> str | None:
         return triage.advice(scene)
+
+    def hints(self, scene: Scene) -> list[str]:
+        return list(hints.of(scene))
 
     def findings(self, paths: list[str], confine: Confine) -> list[str]:
         is_loose = self.job.kind == "script" and not os.path.isdir(self.targets[0])
         what = self.targets if is_loose else sorted(set(map(os.path.dirname, paths)))
         vet = ["/usr/bin/env", *launcher.confined(self.project), self.executable, "vet", *what]
-        said = confine(["/bin/sh", "-c", 'cd "$0" && exec "$@"', self.module, *vet])
+        said = confine(["/bin/sh", "-c", 'cd "$0" && exec "$@"', launcher.module_of(what[0]), *vet])
         return [found["message"] for found in failures.FINDING.finditer(said)]
 
 
-def _package(folder: str) -> list[str]:
-    names = sorted(glob.glob("*.go", root_dir=folder))
-    return [os.path.join(folder, name) for name in names if not name.endswith("_test.go")]
-
-
 def _suffix(path: str) -> str:
+    """Keeps apart the helpers of the files of one package."""
     return os.fsencode(os.path.basename(path)).hex()

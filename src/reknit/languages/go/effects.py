@@ -3,25 +3,29 @@
 import re
 from collections.abc import Iterator
 
+from reknit.languages.go.scopes import part
 from reknit.languages.shared.tree import Tree, walk
 
+# These reach the outside only through a file or a connection that they are given.
 HARMLESS = re.compile(
-    r"(bufio|bytes|cmp|container|context|crypto(?!/tls)|embed|encoding|errors|flag|fmt|hash|html|io|iter|log(?!/syslog)|maps"
-    r"|math|path|reflect|regexp|runtime|slices|sort|strconv|strings|sync|text|time|unicode)(/.*)?|os|net/url"
+    r"(archive|bufio|bytes|cmp|compress|container|context|crypto(?!/tls)|embed|encoding|errors"
+    r"|flag|fmt|hash|html|image|io|iter|log(?!/syslog)|maps|math|path|reflect|regexp|runtime"
+    r"|slices|sort|strconv|strings|sync|text|time|unicode)(/.*)?|os|os/signal|net/(url|netip|mail)"
 )
+MIXED = ("os", "io/ioutil")  # of these, only the members below
 READING = re.compile(
-    r"Args|Std(in|out|err)|Exit|Open|Read(File|Dir|All)|L?[sS]tat|Get\w+|LookupEnv|Environ|Is\w+|Err\w+|File(Info)?|DirEntry|NopCloser|Discard"
+    r"Args|Std(in|out|err)|Exit|Open|Read(File|Dir|All|link)|L?[sS]tat|Get\w+|LookupEnv|Environ"
+    r"|ExpandEnv|Hostname|User\w+Dir|Is\w+|Err\w+|Mode\w+|Path\w+|File(Info|Mode)?|DirEntry|DirFS"
+    r"|Interrupt|NopCloser|Discard"
 )
 
 
 def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
     yield from (f"used {name}" for name in libraries if not HARMLESS.fullmatch(name))
-    for imported in walk(tree.root, "import_spec"):
-        if imported.child_by_field_name("name") and re.search(
-            r'"(os|io/ioutil)"', tree.source(imported)
-        ):
-            yield f"used {tree.source(imported)}"
-    for use in map(tree.source, walk(tree.root, "selector_expression")):
-        package, _, name = use.partition(".")
-        if package in ("os", "ioutil") and name.isidentifier() and not READING.fullmatch(name):
-            yield f"called {use}"
+    for spec in walk(tree.root, "import_spec"):
+        if spec.child_by_field_name("name") and tree.text_of(part(spec, "path")) in MIXED:
+            yield f"used {tree.source(spec)}"
+    for use in walk(tree.root, "selector_expression"):
+        package, name = (tree.source(part(use, field)) for field in ("operand", "field"))
+        if package in ("os", "ioutil") and not READING.fullmatch(name):
+            yield f"called {package}.{name}"

@@ -1,110 +1,131 @@
-"""Read why Go failed, from what the compiler, a panic or `go test -json` printed."""
+"""Read why Go failed, from what the compiler, a panic or a logged error printed."""
 
-import glob
-import json
 import os
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
-from reknit import files
+from tree_sitter import Node
+
+from reknit.languages.go import scopes
 from reknit.languages.shared.dialect import Described
+from reknit.languages.shared.tree import Tree, first_line
 
-PLACE = re.compile(
-    r"^(?P<function>\S+?)(?:\([^()\n]*\))?\n\t(?P<path>/.*\.go):(?P<line>\d+)", re.MULTILINE
-)
+PLACE = re.compile(r"(?m)^(?P<function>\S+?)(?:\([^()\n]*\))?\n\t(?P<path>/.*\.go):(?P<line>\d+)")
 FINDING = re.compile(
-    r"^(?:vet: )?(?P<path>[^\s:][^:\n]*\.go):(?P<line>\d+):(?P<column>\d+): (?P<message>.*(?:\n\t.*)*)",
-    re.MULTILINE,
+    r"(?m)^(?:vet: |\t)?(?P<path>[^\s:][^:\n]*\.go):(?P<line>\d+):(?P<column>\d+): "
+    r"(?P<message>.*(?:\n\t.*)*)"
 )
-PANIC = re.compile(
-    r"(?ms)^(?:panic|fatal error): (?P<message>.*?)\n.*?^goroutine \d+ [^\n]*\n(?P<stack>.*?)(?:\n\n|\Z)"
+# The compiler names the package first. What the `go` command finds stands alone.
+UNBUILT = re.compile(r"(?m)^# \S+( \[.*\])?$|\A(package \S+\n|\S+\.go:\d+:\d+: )")
+REFUSAL = re.compile(
+    r"(?m)\A(go(\.mod file|( run)?:) |package \S+ is not a main|no Go files|named files must"
+    r"|found packages|package \S+(\n\timports .*)+ import cycle).*(\n\t.*)*"
+    r"|^runtime\.main_main.*function main is undeclared.*"
 )
-UNKNOWN = {
-    "UnknownMember": r"^undefined: \w+\.(\w+)|\.(\w+) undefined \(type",
-    "UnknownName": r"^(?:undefined|undeclared name): (\w+)$",
+UNPARSED = re.compile(r"syntax error|expected |missing ','|newline in|[\w ]+ not terminated")
+# These are often only the consequence of another error.
+SECONDARY = ("used as value", "declared (and|but) not used", "imported .*not used")
+
+PANIC = re.compile(r"(?m)^(?:panic|fatal error): (.*)")
+GOROUTINE = re.compile(r"(?m)^goroutine (\d+) .*\n((?:.+\n?)*)")
+FAULT = re.compile(
+    r"runtime error|assignment to entry|interface conversion|all goroutines|stack overflow"
+    r"|concurrent map|(send on|close of) |(sync|strings|bytes|reflect|regexp): "
+    r"|invalid argument to Int"
+)
+# The library's errors that a slip in the code may cause, and the calls that return them.
+RETURNED = {
+    r"strconv\.\w+: parsing .*: invalid syntax": r"strconv\.(Atoi|Parse\w+)",
+    r"parsing time .*": r"time\.Parse\w*",
+    r"json: (cannot unmarshal|Unmarshal\().*": r"json\.Unmarshal|.*\.Decode",
 }
-OUTCOMES = {"pass": "passed", "fail": "failed", "skip": "skipped"}
+SYSTEM = re.compile(
+    r"\b(?:open|l?stat) (?P<filename>.+): no such file or directory"
+    r'|exec: "(?P<program>.+)": executable file not found.*'
+    r"|(?P<connection>dial (?:tcp|udp|unix).*)"
+    r"|\b(?:open|read|write|mkdir) .+: (?:permission denied|read-only file system|is a directory)"
+)
 
 
-def of_output(said: str, module: str) -> Described | None:
-    if panic := PANIC.search(said):
-        is_fault = re.match(
-            r"runtime error|assignment to entry|interface conv|all gorout|stack ov|concurrent map|(send on|close of) |sync: ",
-            panic["message"],
-        )
-        message = re.sub(r" \[recovered.*", "", panic["message"])
-        return {
-            "type": "Panic",
-            "families": [] if is_fault else ["Deliberate"],
-            "message": message,
-            "stack": panic["stack"],
-        }
-    findings = list(FINDING.finditer(said))
+def of_build(said: str, folder: str) -> Described | None:
+    """`folder` is where the `go` command ran."""
+    findings = list(FINDING.finditer(said)) if UNBUILT.search(said) else []
     if not findings:
-        return None
-    # What is not used is often so only because of another error.
-    first = min(findings, key=lambda each: "not used" in each["message"])
-    message, families = first["message"], ["SyntaxError"]
-    details = {
-        "column": first["column"],
-        "others": "\n".join(each[0] for each in findings if each is not first),
-    }
-    for family, pattern in UNKNOWN.items():
-        if named := re.search(pattern, message):
-            families.append(family)
-            details["name"] = named[named.lastindex or 0]
-    is_syntax = re.match(
-        r"syntax error|expected |missing ','|newline in|\w+ not terminated", message
-    )
-    place = {
-        "path": os.path.join(module, first["path"]),
-        "line": int(first["line"]),
-        "function": "",
-    }
-    kind = "SyntaxError" if is_syntax else "CompileError"
-    return {
-        "type": kind,
-        "families": families,
+        refusal = REFUSAL.search(said)
+        return refusal and {"type": "BuildError", "message": refusal[0], "before_start": True}
+    first = min(findings, key=lambda each: _remoteness(each["message"]))
+    message = first["message"]
+    error: Described = {
+        "type": "SyntaxError" if UNPARSED.match(message) else "CompileError",
+        "families": ["SyntaxError"],
         "message": message,
-        "details": details,
-        "frames": [place],
+        "details": {"column": first["column"]},
+        "frames": [_frame(os.path.join(folder, first["path"]), int(first["line"]))],
         "before_start": True,
     }
+    if unknown := re.fullmatch(r"(?:undefined|undeclared name): (\w+)", message):
+        error["families"].append("UnknownName")
+        error["details"]["name"] = unknown[1]
+    return error
 
 
-def of_tests(
-    folder: str, output: str, cwd: str, files_of: Callable[[str], list[str]]
-) -> Iterator[tuple[str, Any]]:
-    said: dict[str, str] = defaultdict(str)
-    for name in sorted(glob.glob("*.events", root_dir=folder)):
-        yield "started", "go"
-        for line in (files.read(os.path.join(folder, name)) or b"").splitlines():
-            event = json.loads(line) if line.startswith(b"{") and line.endswith(b"}") else {}
-            package, action = event.get("Package", ""), event.get("Action")
-            test = f"{package}::{event['Test']}" if "Test" in event else ""
-            said[test] += event.get("Output", "")
-            if test and action in OUTCOMES:
-                yield "test", (test, OUTCOMES[action], event.get("Elapsed", 0))
-            if test and action == "fail":
-                yield from _errors(test, said[test], files_of(package), cwd)
-        yield "ended", ""
-    # Before Go 1.24 the compiler's words are no events.
-    plain = "\n".join(line for line in output.splitlines() if not line.startswith("{"))
-    if error := of_output(f"{said['']}\n{plain}", cwd):
-        yield "uncollected", "the build" if "before_start" in error else "the run"
-        yield "error", ("", error, [])
+def _remoteness(message: str) -> list[bool]:
+    return [bool(re.search(pattern, message)) for pattern in reversed(SECONDARY)]
 
 
-def _errors(test: str, said: str, sources: list[str], cwd: str) -> Iterator[tuple[str, Any]]:
-    found = re.search(r"(?m)^ +(\S+_test\.go):(\d+): (.*)", said)
-    if PANIC.search(said):
-        yield "error", (test, of_output(said, cwd), [])
-    elif found:
-        path = os.path.join(os.path.dirname(sources[0]) if sources else cwd, found[1])
-        place = {"path": path, "line": int(found[2]), "function": ""}
-        yield (
-            "error",
-            (test, {"type": "AssertionError", "message": found[3], "frames": [place]}, []),
-        )
+def of_panic(said: str) -> Described | None:
+    panic = PANIC.search(said)
+    stacks = GOROUTINE.findall(said, panic.end()) if panic else []
+    if not panic or not stacks:
+        return None
+    message = re.sub(r" \[recovered.*", "", panic[1])
+    # In a deadlock or under tests the first goroutine is as good a start as any.
+    stack = next((stack for number, stack in stacks if number != "0"), "")
+    error = {"type": "Panic", "message": message, "stack": stack.partition("\ncreated by ")[0]}
+    if FAULT.match(message):
+        return error
+    return error | (of_returned(message) or {"families": ["Deliberate"]})
+
+
+def of_hang(said: str) -> Described:
+    """The stack of the goroutine that was running; if all were waiting, of the first."""
+    found = [each for each in GOROUTINE.finditer(said) if each[1] != "0"]
+    found.sort(key=lambda each: ("main." not in each[2], "[runn" not in each[0]))
+    return {"type": "Timeout", "message": "", "stack": found[0][2] if found else ""}
+
+
+def of_returned(line: str) -> Described | None:
+    """An error that the library returned, and that the program gave as its last words."""
+    for pattern in RETURNED:
+        if found := re.search(pattern, line):
+            return {"type": "ReturnedError", "message": found[0]}
+    found = SYSTEM.search(line)
+    if not found:
+        return None
+    families, details = ["OSError"], {}
+    if name := found["filename"] or found["program"]:
+        families.append("FileNotFoundError")
+        details = {"filename": name, "syscall": "spawn" if found["program"] else "open"}
+    elif found["connection"]:
+        families.append("ConnectionError")
+    return {"type": "SystemError", "families": families, "message": found[0], "details": details}
+
+
+def sites(message: str, trees: Iterator[Tree]) -> Iterator[tuple[Tree, Node]]:
+    """The calls that may have returned an error."""
+    named = re.match(r"strconv\.\w+", message)
+    kind = next(call for said, call in RETURNED.items() if re.match(said, message))
+    pattern = re.escape(named[0]) if named else kind
+    return ((tree, call) for tree in trees for call in scopes.calls(tree, pattern))
+
+
+def origin(error: Described, trees: Iterator[Tree]) -> list[Described]:
+    """A logged error has no stack, so the first call that may have returned it stands in."""
+    if error["type"] != "ReturnedError":
+        return []
+    found = sites(error["message"], trees)
+    return [_frame(tree.path, first_line(call)) for tree, call in found][:1]
+
+
+def _frame(path: str, line: int) -> Described:
+    return {"path": path, "line": line, "function": ""}

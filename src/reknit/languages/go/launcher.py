@@ -14,6 +14,13 @@ from reknit.languages import launching
 from reknit.project import Project
 
 OFFLINE = ["GOPROXY=off", "GONOPROXY=none"]
+# Go takes no notice of Reknit's alarm, but on SIGABRT it prints its stacks.
+WATCHED = """
+trap 'kill -ABRT $!; wait $!; exit' XCPU
+exec 3<&0
+{program} "$@" <&3 3<&- &
+wait $!
+"""
 
 
 class Launcher(launching.Launcher):
@@ -21,22 +28,28 @@ class Launcher(launching.Launcher):
 
     def command(self, is_trial: bool, stack: contextlib.ExitStack) -> list[str]:
         sources = sources_of(self.job.cwd, self.words)
-        program = os.path.basename(self.script).removesuffix(".go")
-        if is_trial or self.project.seal:  # a sandbox has a temporary folder of its own
-            program = os.path.join(tempfile.gettempdir(), f"reknit-{program}")
-        else:
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="reknit-"))
-            program = os.path.join(folder, program)
+        program = self._program(is_trial, stack)
         # With `-exec cp`, `go run` hands over what it has built or cached, and does not run it.
-        build = [self.executable, "run", "-exec", "cp", *sources, program]
+        build = [self.executable, "run", "-exec", "/bin/cp", *sources, program]
         settings = confined(self.project) if is_trial else OFFLINE
-        line = (
-            f"(cd {shlex.quote(module_of(sources[0]))} && "
-            f"exec {shlex.join(['/usr/bin/env', *settings, *build])} </dev/null) || exit; "
-            f"{'' if is_trial else 'unset REKNIT_ORDERS; '}"
-            f'exec {shlex.quote(program)} "$@"'
-        )
-        return ["/bin/sh", "-c", line, "sh", *self.words[len(sources) :]]
+        building = shlex.join(["/usr/bin/env", *settings, *build])
+        if not is_trial:
+            start = 'unset REKNIT_ORDERS; exec {program} "$@"'
+        else:
+            start = WATCHED if self.job.settings.timeout else 'exec {program} "$@"'
+        lines = [
+            f"(cd {shlex.quote(module_of(sources[0]))} && exec {building} </dev/null) || exit",
+            start.format(program=shlex.quote(program)),
+        ]
+        return ["/bin/sh", "-c", "\n".join(lines), "sh", *self.words[len(sources) :]]
+
+    def _program(self, is_trial: bool, stack: contextlib.ExitStack) -> str:
+        name = os.path.basename(self.script).removesuffix(".go")
+        if is_trial or self.project.seal:  # a sandbox has a temporary folder of its own
+            return os.path.join(tempfile.gettempdir(), f"reknit-{name}")
+        parent = os.environ.get("GOTMPDIR") or None  # set where /tmp may hold no programs
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="reknit-", dir=parent))
+        return os.path.join(folder, name)
 
 
 def sources_of(cwd: str, words: list[str]) -> list[str]:
