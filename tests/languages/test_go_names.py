@@ -26,6 +26,19 @@ import (
 func main() {
 	fmt.Println(json.Valid(nil))
 }
+<<<
+# near misses
+func Total() int {
+    total «=¦:=» 1
+    return total
+}
+---
+userName, sum := "a", Total()
+fmt.Println(«username¦userName», «string¦strings».ToUpper("a"))
+fmt.Println(«apend¦append»(os.Args, "a"))
+for range os.Args {
+    fmt.Println(«result¦sum»)
+}
 # members
 type Item struct {
     Name     string

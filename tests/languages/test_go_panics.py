@@ -81,6 +81,37 @@ for i := 0; i < n; i++ {
 }
 fmt.Println(ways[n], squares)
 <<<
+# other lengths
+word := "né"
+runes := []rune(word)
+fmt.Println(runes[len(«word¦runes»)-1])
+at := «(len(word) - 4) % 2¦((len(word) - 4) % 2 + 2) % 2»
+fmt.Println(runes[at])
+rows, columns := 1, 2
+grid := make([][]int, «columns¦rows»)
+for i := range grid {
+    grid[i] = make([]int, «rows¦columns»)
+}
+for i := 0; i < rows; i++ {
+    for j := 0; j < columns; j++ {
+        grid[i][j] = 1
+    }
+}
+<<<
+# nodes
+type Node struct{ next *Node }
+---
+nodes := make([]*Node, «¦0, »len(os.Args))
+nodes = append(nodes, &Node{})
+fmt.Println(nodes[0].next)
+for i := 0; «nodes[i].next == nil && i < len(nodes)¦i < len(nodes) && nodes[i].next == nil»; i++ {
+}
+last := nodes[0]
+for «last¦last.next» != nil {
+    last = last.next
+}
+last.next = &Node{}
+<<<
 # slices
 xs := []int{1, 2, 3}
 for at := 0; at < len(xs); at += 2 {

@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
+from tree_sitter import Node
+
 from reknit import bad_data
 from reknit.languages.go import scopes
 from reknit.languages.shared.scene import Scene
@@ -16,6 +18,8 @@ REFERENCE_DATE = re.compile(r"2006|15:04|Jan|\b0?2\b.*\b06\b|3:04")
 
 def advice(scene: Scene) -> str | None:
     inputs = scene.case.failure.inputs
+    if scene.matching('parsing ""|index out of range') and splits_at_one_space(scene):
+        return None
     if (value := unparsed(scene)) is not None:
         return _of_value(scene, value)
     if field := scene.matching(r"cannot unmarshal (\w+) (\S* ?)into Go struct field \S*\.(\w+)"):
@@ -41,6 +45,13 @@ def has_blank_line(scene: Scene) -> bool:
     texts = scene.case.failure.inputs.values()
     splits = re.search(r'Split\(.*, "\\n"\)', scene.tree.text)
     return any(re.search(r"(?m)^\s*\n", text) or (splits and text.endswith("\n")) for text in texts)
+
+
+def splits_at_one_space(scene: Scene) -> list[Node]:
+    """The calls that do, if the data has longer runs of them or tabs."""
+    is_wider = any(re.search(r"  |\t", text) for text in scene.case.failure.inputs.values())
+    calls = scopes.calls(scene.tree, r"strings\.Split") if is_wider else []
+    return [call for call in calls if scene.tree.source(call).endswith(', " ")')]
 
 
 def _of_value(scene: Scene, value: str) -> str | None:

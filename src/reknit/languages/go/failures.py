@@ -64,7 +64,7 @@ def of_build(said: str, folder: str) -> Described | None:
         "before_start": True,
     }
     if unknown := re.fullmatch(r"(?:undefined|undeclared name): (\w+)", message):
-        error["families"].append("UnknownName")
+        error["families"].append("Undefined")
         error["details"]["name"] = unknown[1]
     return error
 

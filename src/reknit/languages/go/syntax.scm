@@ -60,21 +60,15 @@
 (call_expression function: (_) @mask.clamps (#match? @mask.clamps "^(min|max|math\\.M(in|ax))$"))
 (index_expression index: (binary_expression operator: "%") @mask.clamps)
 
+; A model may add these, though they look like masking.
 ; A map, or a record in one, that is made on first use.
 ((if_statement) @sound
-  (#match? @sound "^if (.+) == nil \\{\\s*\\1 = (make\\(.*\\)|&[\\w.]+\\{[\\w:,. ]*\\})\\s*\\}$"))
+  (#match? @sound "^if (.+) == nil \\{\\s*\\1 = (make\\(.*\\)|&[\\w.]+\\{\\})\\s*\\}$"))
 ; The end of a slice, bounded by the length.
 ((if_statement) @sound (#match? @sound "^if (\\w+) > (len\\(.+\\)) \\{\\s*\\1 = \\2\\s*\\}$"))
-; A blank line is no record.
-((if_statement) @sound
-  (#match? @sound "^if strings\\.TrimSpace\\(.+\\) == \"\" \\{\\s*continue\\s*\\}$"))
 ; An error that is passed on.
 ((if_statement) @sound
   (#match? @sound "^if err != nil \\{\\s*((log\\.Fatal|panic)\\(err\\)|return (.*, )?err)\\s*\\}$"))
-((return_statement) @sound (#match? @sound "^return .*, (err|errors\\.New\\(.*|fmt\\.Errorf\\(.*)$"))
-; Results are read while their channel waits to be closed.
-((go_statement) @sound
-  (#match? @sound "^go func\\(\\) \\{\\s*[\\w.]+\\.Wait\\(\\)\\s*close\\([\\w.]+\\)\\s*\\}\\(\\)$"))
 ; What a search gives when its loop has found nothing.
 (function_declaration body: (block (statement_list (for_statement) . (return_statement) @sound .))
   (#match? @sound "^return (true|false|-1)$"))

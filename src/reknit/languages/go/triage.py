@@ -21,7 +21,7 @@ def advice(scene: Scene) -> str | None:
         return said
     if not scene.case.failure.frame:
         return None
-    if scene.error.is_a("UnknownName") and not scene.case.failure.tests:
+    if scene.error.is_a("Undefined") and not scene.case.failure.tests:
         return _defined_beside(scene)
     if scene.error.is_a("SyntaxError") or scene.case.failure.tests:
         return None
@@ -44,7 +44,7 @@ def _of_tools(scene: Scene) -> str | None:
         return f"Go cannot build it: {' '.join(scene.message.split())[:300]}"
     for minor, pattern in NEWER.items():
         if scene.matching(pattern) and scene.case.failure.runtime.version < (1, minor):
-            if not scene.error.is_a("UnknownName") or _is_called(scene):
+            if not scene.error.is_a("Undefined") or _is_called(scene):
                 return f"it needs Go 1.{minor} or later; get one from https://go.dev/dl"
     return None
 

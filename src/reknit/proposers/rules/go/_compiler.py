@@ -14,6 +14,7 @@ MISUSED = re.compile(
     rf"^cannot (?:use|convert(?=.*\(untyped)) (?P<code>.+?){DESCRIBED} (?:as|to) (?:type )?"
     r"(?P<want>.+?)(?: value)?(?: in |$)"
 )
+UNUSED = r"^(\w+) declared (?:and|but) not used|^declared and not used: (\w+)"
 MISMATCHED = re.compile(r"^invalid operation: (.+) \(mismatched types (.+) and (.+)\)")
 
 

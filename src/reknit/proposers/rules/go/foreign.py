@@ -43,6 +43,9 @@ def read(scene: Scene) -> Iterator[Reading]:
     found = scene.matching(r"^(.+) undefined \(type (string|\[\d*\]\S+|map\[\S+) has no")
     if found and (selector := _compiler.quoted(scene, found[1], "selector_expression")):
         yield from _method(scene, selector, found[2])
+    if package := _compiler.about(scene, r"^(string)\.[A-Z]\w+ undefined", "identifier"):
+        edits = (tree.replace(package, "strings"), *_edits.importing(tree, "strings"))
+        yield Reading("the package is `strings`", 0.9, edits)
     test = scene.statement.child_by_field_name("condition")
     if scene.matching("^non-boolean condition") and test:
         kind = Types(scene).of(test)
@@ -65,7 +68,7 @@ def _method(scene: Scene, selector: Node, kind: str) -> Iterator[Reading]:
     elif name.lower() in ("append", "push", "add") and kind.startswith("[]") and is_called:
         code = f"append({arguments})"
         code = f"{owner} = {code}" if parent(whole).type == "expression_statement" else code
-    elif kind == "string" and name.lower() in functions and is_called:
+    elif kind == "string" != owner and name.lower() in functions and is_called:
         code = f"strings.{functions[name.lower()]}({arguments})"
         imports = _edits.importing(tree, "strings")
     else:

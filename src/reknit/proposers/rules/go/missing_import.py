@@ -9,7 +9,7 @@ from reknit.languages.shared.tree import walk
 from reknit.proposers.rules.go import _edits
 from reknit.records.repair import Reading
 
-ERRORS = ("UnknownName",)
+ERRORS = ("Undefined",)
 # Where several packages have the member, what most programs mean.
 USUAL = ("math/rand", "text/template", "fmt", "strings", "math", "sort", "os", "strconv")
 

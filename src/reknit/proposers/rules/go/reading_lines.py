@@ -17,6 +17,8 @@ ERRORS = ("Panic", "ReturnedError")
 
 def read(scene: Scene) -> Iterator[Reading]:
     value = data_faults.unparsed(scene)
+    if not value and scene.matching('parsing ""|index out of range'):
+        yield from _spaced(scene)
     if value is None:
         if scene.matching(
             r"index out of range \[\d\] with length [01]$"
@@ -36,6 +38,13 @@ def read(scene: Scene) -> Iterator[Reading]:
             yield Reading("the text has white space round it", 0.85, edits)
         elif value in heading and not re.search(r"\d", heading):
             yield from _heading(tree, call)
+
+
+def _spaced(scene: Scene) -> Iterator[Reading]:
+    tree = scene.tree
+    for call in data_faults.splits_at_one_space(scene):
+        edit = tree.replace(call, f"strings.Fields({tree.source(side(call, 'arguments')[0])})")
+        yield Reading("the fields are parted by any white space", 0.8, (edit,))
 
 
 def _line_loops(tree: Tree, node: Node) -> Iterator[tuple[Node, Node]]:

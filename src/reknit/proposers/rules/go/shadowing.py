@@ -8,18 +8,17 @@ from reknit.languages.go import library, scopes
 from reknit.languages.go.inference import Types
 from reknit.languages.go.scopes import parent, side
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree, first_line
+from reknit.languages.shared.tree import Tree, first_line, holds
 from reknit.proposers.rules.go import _compiler, _edits
 from reknit.records.repair import Reading
 
 ERRORS = ("CompileError", "Panic")
-UNUSED = r"^(\w+) declared (?:and|but) not used|^declared and not used: (\w+)"
 EMPTY = r"nil map|nil pointer|with length 0|divide by zero"
 
 
 def read(scene: Scene) -> Iterator[Reading]:
     tree = scene.tree
-    if found := scene.matching(UNUSED):
+    if found := scene.matching(_compiler.UNUSED):
         for binding in scopes.named(tree, found[1] or found[2], scene.statement):
             if first_line(binding) == scene.frame.line and tree.plays("binding", binding):
                 yield from _assigned(scene, binding, 0.9)
@@ -30,12 +29,9 @@ def read(scene: Scene) -> Iterator[Reading]:
         used = {scopes.declaration(tree, each) for each in tree.own("name", scene.statement)}
         for inner in tree.all("binding"):
             outer = _hidden(tree, inner)
-            if (
-                outer
-                and outer in used
-                and not any(map(scopes.is_assigned, scopes.uses(tree, outer)))
-            ):
-                yield from _assigned(scene, inner, 0.95)
+            if outer and outer in used and not holds(scopes.scope_of(inner), scene.statement):
+                is_set = any(map(scopes.is_assigned, scopes.uses(tree, outer)))
+                yield from _assigned(scene, inner, 0.75 if is_set else 0.95)
     else:
         yield from _renamed(scene)
 

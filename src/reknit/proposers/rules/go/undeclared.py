@@ -13,7 +13,7 @@ from reknit.languages.shared.tree import Tree, ancestors, holds, walk
 from reknit.proposers.rules.go import _edits
 from reknit.records.repair import Reading
 
-ERRORS = ("UnknownName",)
+ERRORS = ("Undefined",)
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -42,6 +42,7 @@ def _declared(scene: Scene, uses: list[Node]) -> Iterator[Reading]:
         not scopes.uses(tree, binding) or likeness >= 0.7
         for other, likeness in spelling.near(name, tree.visible(uses[0]))
         if (binding := scopes.declaration(tree, uses[0], other))
+        if parent(binding).type not in ("function_declaration", "type_spec")
     )
     support = 0.4 if is_slip else 0.85
     is_first = scopes.operator(statement) == "=" and len(scopes.named(tree, name, statement)) == 1

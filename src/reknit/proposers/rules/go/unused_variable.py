@@ -9,16 +9,15 @@ from reknit.languages.go.inference import LITERALS, Types
 from reknit.languages.go.scopes import parent, part, side
 from reknit.languages.shared.scene import Scene
 from reknit.languages.shared.tree import Tree, first_line
-from reknit.proposers.rules.go import _edits
+from reknit.proposers.rules.go import _compiler, _edits
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("CompileError",)
-UNUSED = r"^(\w+) declared (?:and|but) not used|^declared and not used: (\w+)"
 PURE = r"len|cap|make|new|time\.Now|strings\.\w+|float64|int|string"
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    found = scene.matching(UNUSED)
+    found = scene.matching(_compiler.UNUSED)
     if not found:
         return
     tree, name = scene.tree, found[1] or found[2]
