@@ -24,17 +24,21 @@ def read(scene: Scene) -> Iterator[Reading]:
         if operand.type == "index_expression":
             yield from _turned(scene.tree, node, operand)
         elif operand.type == "identifier":
-            yield from _in_bytes(scene.tree, operand)
+            yield from _in_bytes(scene.tree, node)
 
 
-def _in_bytes(tree: Tree, runes: Node) -> Iterator[Reading]:
-    made = scopes.source_of(tree, runes)
-    text = re.fullmatch(r"\[\]rune\((\w+)\)", tree.source(made))
-    function = scopes.around(runes, *scopes.FUNCTIONS)
+def _in_bytes(tree: Tree, node: Node) -> Iterator[Reading]:
+    """Runes that are indexed by the length of the string that they were made from."""
+    runes, index = part(node, "operand"), part(node, "index")
+    text = re.fullmatch(r"\[\]rune\((\w+)\)", tree.source(scopes.source_of(tree, runes)))
+    if not text:
+        return
+    bindings = filter(None, (scopes.declaration(tree, each) for each in tree.all("name", index)))
+    origins = [index, *map(scopes.holder, bindings), *map(scopes.header, scopes.loops_round(node))]
     measures = [
         each
-        for each in (scopes.named(tree, text[1], function) if text else ())
-        if each.start_byte > made.end_byte
+        for origin in origins
+        for each in scopes.named(tree, text[1], origin)
         if scopes.callee(tree, parent(parent(each))) == "len" or parent(each).type == "range_clause"
     ]
     if measures:
