@@ -85,7 +85,7 @@ fmt.Println(ways[n], squares)
 word := "né"
 runes := []rune(word)
 fmt.Println(runes[len(«word¦runes»)-1])
-at := «(len(word) - 4) % 2¦((len(word) - 4) % 2 + 2) % 2»
+at := «(len(os.Args) - 2) % 2¦((len(os.Args) - 2) % 2 + 2) % 2»
 fmt.Println(runes[at])
 rows, columns := 1, 2
 grid := make([][]int, «columns¦rows»)
