@@ -6,6 +6,8 @@ import sys
 import textwrap
 
 LIBRARY = '''
+    import itertools
+
     def read_all(value):
         """Twice the value. Formerly `read_text`."""
         return value * 2
@@ -14,15 +16,41 @@ LIBRARY = '''
         """One more. Formerly `write_text`."""
         return value + 1
 
-    SENT = []
+    _totals = {}
 
-    def send(value):
-        SENT.append(value)
+    def tally():
+        _totals["calls"] = int(_totals.get("calls", 0) + 1)
 
     def drain(items):
         taken = items[:]
         del items[:]
         return taken
+
+    def claim(order):
+        is_first = "claimed" not in order
+        order["claimed"] = True
+        return is_first
+
+    class Cursor:
+        def __init__(self, items):
+            self._items = items
+
+        def take(self):
+            return [self._items.pop() for _ in self._items[:]]
+
+    def each(items, function):
+        while items:
+            function(items.pop())
+
+    IDS, _sizes = itertools.count(), {}
+
+    def new_id():
+        return next(IDS)
+
+    def size(items):
+        if len(items) not in _sizes:
+            _sizes[len(items)] = int(len(items))
+        return _sizes[len(items)]
 
     def tidy(path):
         import os

@@ -251,6 +251,21 @@ def test_a_step_that_began_before_another_was_repaired_gets_its_own_repair(box):
     assert verdicts(box) == ["repaired", "repaired"]
 
 
+def test_a_step_that_is_defined_after_a_repair_of_its_file_heals_too(box):
+    source = """
+        @reknit.heal
+        def first(n):
+            return math.floor(n)
+        show(first, 2.5)
+
+        @reknit.heal
+        def second(n):
+            return lib.read_text(n)
+        show(second, 2)
+    """
+    assert shown(run(box, source)) == [2, 4]
+
+
 def test_healthy_calls_and_deliberate_errors_load_and_write_nothing(box):
     source = """
         import sys

@@ -5,7 +5,7 @@ from live import run, shown
 
 # Each is the start of a step's body. All have one fault, so one repair serves them all.
 PROGRAM = """
-import asyncio, io, json, logging, os, random, sqlite3, threading, time
+import asyncio, io, json, logging, os, random, sqlite3, sys, threading, time
 
 class Account:
     def __init__(self):
@@ -16,11 +16,30 @@ class Account:
     @property
     def ticket(self):
         return self.balance
+    def __enter__(self):
+        self.paid = True
+    def __exit__(self, *error):
+        pass
+
+class Report:
+    NAMES = set()
+    def __init__(self):
+        self.__lines, self.source = [], SEEN
+    def line(self, text):
+        self.__lines.append(text)
+    def name(self):
+        self.NAMES.add("a")
+
+def stamp(accounts):
+    for number, each in enumerate(accounts):
+        each.number = number
+
+HOOKS = [lambda: SEEN.discard(0)]
 
 COUNT, SEEN, TICKETS = 0, set(), iter(range(99))
 log = logging.getLogger("app")
 logging.basicConfig(filename="app.log", level="INFO")
-open("old.txt", "w").close()
+open("old.txt", "w").close(), open("older.txt", "w").close()
 open("data.json", "w").write("[1, 2]")
 with sqlite3.connect("shop.db") as db:
     db.execute("create table seen (n primary key)")
@@ -59,16 +78,31 @@ HALF_DONE = {
     "global COUNT; COUNT = 1": "COUNT",
     "SEEN.add(1)": "SEEN",
     "first, = zip(TICKETS, [0])": "used up part of `TICKETS`",
-    "taken = lib.drain(given['items'])": "used something up to make `taken`",
-    "lib.send(1)": "changed `lib.SENT`",
+    "taken = lib.drain(given['items'])": "del items[:]",
+    "lib.claim(given)": "claimed",
+    "lib.Cursor(given['items']).take()": "self._items.pop()",
+    "lib.new_id()": "next(IDS)",
+    "lib.tally()": "changed `lib._totals`",
+    "taken = len(given['items']); given['items'].__imul__(0)": "used something up to make `taken`",
+    "items = given['items']; items *= 0": "items *= 0",
+    "items = given['items']; items.clear(); items = []": "items.clear()",
+    "copy = dict(given); copy['account'].paid = True": "paid = True",
+    "stamp([given['account']])": "each.number",
+    "with given['account']: pass": "self.paid = True",
+    "HOOKS[0]()": "SEEN.discard",
+    "list(map(SEEN.discard, [5]))": "SEEN.discard, [5]",
+    "Report().name()": "NAMES",
+    "sys.stdin.read()": "stdin",
+    "asyncio.run(asyncio.to_thread(lib.tidy, 'older.txt'))": "thread or task that",
     "random.random()": "`random`",
     "lib.tidy('old.txt')": "deleted old.txt",
     "with open('ledger', 'a') as file: file.write('x')": "wrote ledger",
     "with sqlite3.connect('shop.db') as db: db.execute('insert or ignore into seen values (1)')": "database",
-    "asyncio.run(asyncio.to_thread(os.system, 'true'))": "shell command",
+    "os.system('true')": "shell command",
     "os.environ.update(A='1')": "environment",
 }
 UNTOUCHED = [
+    "report = Report(); [report.line(each) for each in range(lib.size(given['items']) * 10)]",
     "rows = parsed(given['text']); rows.sort(key=len); rows[0]['m'] = given['account'].ticket",
     "started = time.time(); log.info('at %s', started); names = {'a', 'b', 'c'}",
     "with open('data.json') as file: data = json.load(file)\n    data.append(sorted(given['items']))",
@@ -118,3 +152,54 @@ def test_idempotent_allows_the_retry_and_output_is_not_doubled_without_it(box):
         show(loud, 1)
     """
     assert shown(run(box, source)) == [4, "starting", 2, None]
+
+
+def test_a_replay_that_passes_is_no_evidence_of_what_came_before_the_failure(box):
+    source = """
+        import asyncio, operator
+        BUSY = [True]
+
+        @reknit.on_error
+        def wait(error):
+            BUSY.clear()
+            return reknit.RETRY
+
+        def work(n):
+            return n // (1 - len(BUSY))
+
+        @reknit.heal
+        def emptied(items):
+            for each in items[:]:
+                operator.delitem(items, 0)
+                work(each)
+
+        @reknit.heal
+        def called_back(items):
+            lib.each(items, work)
+
+        async def task(n):
+            return work(n)
+
+        @reknit.heal
+        async def gathered(items):
+            return await asyncio.gather(*map(task, items))
+
+        @reknit.heal
+        def loud(items):
+            print('"starting"')
+            print(work(*items))
+
+        @reknit.heal
+        def refusing(items):
+            if BUSY:
+                raise ValueError
+            return items
+
+        for step in emptied, called_back, lambda items: asyncio.run(gathered(items)), loud, refusing:
+            BUSY[:] = [True]
+            show(step, [7])
+    """
+    emptied, called_back, gathered, *rest = shown(run(box, source))
+    assert "does not come to the line that failed" in emptied
+    assert "items.pop()" in called_back and "left other tasks running" in gathered
+    assert rest == ["starting", 7, None, [7]]

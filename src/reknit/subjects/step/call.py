@@ -33,8 +33,11 @@ class Call:
         self.function, self.args, self.kwargs, self.error = function, args, kwargs, error
         self.options, self.has_worked = options, has_worked
         self.started, self.seconds = started, time.monotonic() - started
-        self.change, self.read = heard.since(started)
-        self.followed: dict[str, str] = {}  # the former text of instruction files since corrected
+        self.change, self.change_anywhere, self.read = heard.since(started)
+        self.followed: dict[
+            str, str
+        ] = {}  # the older texts that it ran on, where time does not tell
+        self.was_replayed = False  # for evidence that it changed nothing
         self.stack = origin.stack(error)
         self.project = origin.project_of(self.stack) or Project.around(heard.STARTED_IN)
         self.is_deliberate = origin.is_deliberate(error)
@@ -56,14 +59,18 @@ class Call:
         files = (entry.tb_frame.f_code.co_filename for entry in self.own)
         return list(dict.fromkeys(map(os.path.realpath, dict.fromkeys(files))))
 
+    @property
+    def place(self) -> tuple[str, int]:
+        entry = (self.own or self.stack)[-1]
+        return entry.tb_frame.f_code.co_filename, entry.tb_lineno
+
     @functools.cached_property
     def fault(self) -> tuple[object, ...]:
         """The same for every call that fails in this way. No text of a request is in it."""
-        place = (self.own or self.stack)[-1]
-        code = place.tb_frame.f_code
+        code = (self.own or self.stack)[-1].tb_frame.f_code
         owner = type(self.error.obj).__name__ if isinstance(self.error, AttributeError) else None
         kind = type(self.error).__qualname__
-        return self.module, self.name, code.co_filename, code, place.tb_lineno, kind, owner
+        return self.module, self.name, self.place, code, kind, owner
 
     @functools.cached_property
     def values(self) -> gist.Locals:

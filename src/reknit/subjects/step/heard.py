@@ -47,6 +47,8 @@ HEARD = frozenset((*ON_PATHS, *PLAIN, *READS, "sqlite3.connect"))
 _change: "ContextVar[tuple[float, str]]" = ContextVar("change", default=(0.0, ""))
 _reads: "ContextVar[tuple[tuple[float, str], ...]]" = ContextVar("reads", default=())
 _databases: "ContextVar[tuple[tuple[float, str, object], ...]]" = ContextVar("opened", default=())
+is_repairing = ContextVar("repairing", default=False)
+_latest = (0.0, "")  # in any thread or task
 _is_listening = False
 
 
@@ -57,8 +59,8 @@ def listen() -> None:
         sys.addaudithook(_hear)
 
 
-def since(started: float) -> tuple[str | None, list[str]]:
-    """A change that this thread or task has made since a monotonic time, and what it has read."""
+def since(started: float) -> tuple[str | None, str | None, list[str]]:
+    """Since a monotonic time: a change by this thread or task, one by any, and what it has read."""
     changes = [
         f"wrote to the database {path}"
         for when, path, state in _databases.get()
@@ -67,17 +69,18 @@ def since(started: float) -> tuple[str | None, list[str]]:
     when, change = _change.get()
     changes += [change] * (when >= started)
     read = [os.path.abspath(path) for when, path in _reads.get() if when >= started]
-    return next(iter(changes), None), read
+    return next(iter(changes), None), _latest[1] if _latest[0] >= started else None, read
 
 
 def _hear(event: str, arguments: "tuple[Any, ...]") -> None:
-    if event in HEARD:
+    global _latest
+    if event in HEARD and not is_repairing.get():
         try:
             change = PLAIN[event] if event in PLAIN else _on_path(event, *arguments)
         except Exception:  # raised from here, it would break the program's own call
             change = f"did something unclassified ({event})"
         if change:
-            _change.set((time.monotonic(), change))
+            _change.set(_latest := (time.monotonic(), change))
 
 
 def _on_path(event: str, file: "Any", *details: "Any") -> str | None:

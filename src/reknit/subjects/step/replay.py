@@ -99,7 +99,8 @@ class Replay:
                 )
         orders = {"outline": self.snapshot.outline, "data": self.snapshot.data, "texts": texts}
         with open(self._orders, "wb") as file:
-            pickle.dump(orders | {"purpose": purpose, "seconds": seconds}, file)
+            place = self._calls[0].place
+            pickle.dump(orders | {"purpose": purpose, "seconds": seconds, "place": place}, file)
 
     def run(
         self, patch: Patch, watch: Collection[Line], seconds: float, purpose: str = "trial"

@@ -1,9 +1,9 @@
 """Evidence that a failed attempt changed nothing, so that a retry cannot double anything.
 
 A healthy call copies nothing, so there is no earlier state to compare with. Instead, all of these
-must hold: nothing was heard from the real attempt; the code that can have run uses no iterator of
-another's, and writes only to objects of its own; and a replay changes nothing, and comes to the
-failure with the same local values as the real attempt did.
+must hold: nothing was heard from the real attempt; the code that can have run, a library's too,
+uses no iterator of another's and writes only to objects of its own; and a replay changes nothing,
+and comes to the failure with the same local values as the real attempt did.
 """
 
 import contextlib
@@ -17,10 +17,11 @@ from reknit.records.repair import Patch
 from reknit.subjects.step import snapshot, versions
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.replay import Replay
+from reknit.subjects.step.watch import Ran
 from reknit.subjects.step.writes import Code
 
 SECONDS = 30
-SLOWDOWN = 8  # two runs, and one of them is profiled
+SLOWDOWN = 30  # two runs, both traced
 UNKNOWN = "nothing shows that the failed attempt changed nothing"
 
 
@@ -56,20 +57,22 @@ def _of_copies(iterators: Mapping[Call, list[str]], replay: Replay) -> dict[Call
         return dict.fromkeys(calls, Finding(doubt))
     paths = {*taken.paths, *(path for call in calls for path in call.paths)}
     code = Code({path: workspace.text(path, then) for path in paths}, replay.spaces, taken.holds)
-    found = {
-        call: Finding(f"the failed attempt may have {change}")
-        for call in calls
-        if (change := code.first_change(call.own, [*iterators[call], *taken.iterators]))
-    }
+
+    def read(call: Call, ran: list[Ran] | None = None) -> Finding | None:
+        change = code.first_change(call, [*iterators[call], *taken.iterators], ran)
+        return Finding(f"the failed attempt may have {change}") if change else None
+
+    found = {call: finding for call in calls if (finding := read(call))}
     if len(found) == len(calls):
         return found
     seconds = SECONDS + SLOWDOWN * max(call.seconds for call in calls)
     trial, answer = replay.run(then, (), seconds, "observe")
     unseen = Finding(f"{UNKNOWN}: {trial.obstacle or 'its replay gave no answer'}")
     seen = dict(zip(calls, answer.get("seen", ()), strict=False))
-    return {
-        call: _of_replay(call, seen[call]) if seen.get(call) else unseen for call in calls
-    } | found
+    for call in (each for each in calls if each not in found):
+        runs = seen.get(call)
+        found[call] = read(call, runs[-1]["ran"]) or _of_replay(call, runs) if runs else unseen
+    return found
 
 
 def _of_replay(call: Call, runs: list[dict[str, Any]]) -> Finding:
@@ -77,6 +80,9 @@ def _of_replay(call: Call, runs: list[dict[str, Any]]) -> Finding:
         return Finding(f"the failed attempt {runs[-1]['did'][0]}")
     if len(runs) < 2:
         return Finding(f"{UNKNOWN}: its replay did not end")
+    # A `raise` is not reached once its cause has gone. Other work may have been used up.
+    if runs[-1]["printed"] is None and not call.is_deliberate:
+        return Finding(f"{UNKNOWN}: its replay does not come to the line that failed")
     failures = [run["failure"] for run in runs]
     real = call.values
     # A replay that gets to the end has shown that even the whole step changes nothing.
@@ -94,4 +100,4 @@ def _of_replay(call: Call, runs: list[dict[str, Any]]) -> Finding:
                     return Finding(
                         f"the failed attempt may have used something up to make `{name}`"
                     )
-    return Finding(None, runs[0]["printed"] if all(failures) else "")
+    return Finding(None, runs[-1]["printed"] or "")

@@ -55,8 +55,22 @@ def catch_up(call: Call, workspace: Workspace, journal: Journal) -> list[str]:
                 (each for each in earlier if len(instructions.naming(each, name)) > count), now
             )
         texts |= {path: (old, now)} if old != now else {}
+    _renew(call, spaces)
     take(spaces, texts, call)
     return [path for path in texts if path in loaded]
+
+
+def _renew(call: Call, spaces: Spaces) -> None:
+    """Code that was running at a repair, such as a script's top level, still defines old code."""
+    codes = [entry.tb_frame.f_code for entry in call.own]
+    for path in call.paths:
+        pairs = [texts[path] for _, texts in _taken if path in texts]
+        own = [code for code in codes if os.path.realpath(code.co_filename) == path]
+        for before, _ in pairs if path not in outdated(call) else ():
+            now = pairs[-1][1]
+            if any(swap.runs(path, before, each) > swap.runs(path, now, each) for each in own):
+                swap.into(spaces, {path: (before, now)})
+                call.followed[path] = before
 
 
 def edited(call: Call, workspace: Workspace, then: Patch) -> str | None:

@@ -9,16 +9,15 @@ import random
 import sys
 import tempfile
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from reknit.probe import effects, views
 from reknit.probe.runners import forks, inputs
-from reknit.subjects.step import gist, instructions, origin, restore, snapshot, swap
+from reknit.subjects.step import gist, instructions, origin, restore, snapshot, swap, watch
 
 MAX_ITEMS = 10_000
 MAX_RESULT = 100_000
-UNWATCHED = (*sys.stdlib_module_names, "reknit", "_reknit_probe")
 
 Task = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
@@ -40,7 +39,7 @@ def main() -> None:
     elif orders["purpose"] == "vary":
         restore.report(**_varied(*tasks[0]))
     else:
-        observe = functools.partial(_observed, spaces=spaces)
+        observe = functools.partial(_observed, spaces, watch.existing(), orders["place"])
         seen = [
             forks.collect(functools.partial(observe, each), orders["seconds"]) for each in tasks
         ]
@@ -70,13 +69,12 @@ def _varied(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, l
     return {"calls": [each.describe() for each in calls], "results": list(inputs.results(calls))}
 
 
-def _observed(task: Task, spaces: snapshot.Spaces) -> Iterator[dict[str, Any]]:
+def _observed(
+    spaces: snapshot.Spaces, old: Collection[int], place: tuple[str, int], task: Task
+) -> Iterator[dict[str, Any]]:
     """In a fork, make the call twice. The second shows what differs anyway, and has warm caches."""
     log, printed = effects.Log({}, []), io.StringIO()
-    libraries: dict[str, dict[str, Any]] = {}
-
-    def profile(frame: types.FrameType, *_: object) -> None:
-        libraries[frame.f_globals.get("__name__", "")] = frame.f_globals
+    sought = None  # to follow lines is slow, and only a call that no longer fails needs it
 
     with snapshot.by_value(spaces), tempfile.TemporaryFile() as raw:
         os.dup2(raw.fileno(), 1)
@@ -84,11 +82,11 @@ def _observed(task: Task, spaces: snapshot.Spaces) -> Iterator[dict[str, Any]]:
         _state(task, spaces)  # pickling leaves a note on each class, the first time
         before = _state(task, spaces)
         log.written.clear()
-        for is_first in (True, False):
-            sys.setprofile(profile if is_first else None)
+        for _ in range(2):
+            sys.settrace(watched := watch.Watch(spaces, old, sought, printed.getvalue))
             failure = _failure(task, spaces)
-            sys.setprofile(None)
-            after = _state(task, spaces) | _library_state(libraries, spaces)
+            sys.settrace(None)
+            after = _state(task, spaces) | _library_state(watched.libraries)
             changed = [name for name, state in after.items() if before.get(name, state) != state]
             changed += [name for name in after if name not in before and "." not in name]
             sys.stdout.flush()
@@ -98,17 +96,19 @@ def _observed(task: Task, spaces: snapshot.Spaces) -> Iterator[dict[str, Any]]:
             did = [*(f"changed {name}" for name in changed), *seen["effects"]]
             did += [f"wrote {path}" for path in files]
             did += ["wrote to stdout"] * bool(os.fstat(1).st_size)
-            yield {"did": did, "failure": failure, "printed": printed.getvalue()}
+            sent = printed.getvalue() if failure else watched.printed_before
+            yield {"did": did, "failure": failure, "printed": sent, "ran": watched.ran}
             if did:
                 return
-            before = after
+            before, sought = after, None if failure else place
+            printed.truncate(printed.seek(0))
 
 
 def _failure(task: Task, spaces: snapshot.Spaces) -> tuple[str, gist.Locals] | None:
     try:
         _run(*task)
     except Exception as error:
-        sys.setprofile(None)
+        sys.settrace(None)
         ours = set(map(id, spaces.values()))
         own = [entry for entry in origin.stack(error) if id(entry.tb_frame.f_globals) in ours]
         return type(error).__name__, gist.of_stack(own)
@@ -133,11 +133,10 @@ def _state(task: Task, spaces: snapshot.Spaces) -> dict[str, object]:
     return state
 
 
-def _library_state(libraries: snapshot.Spaces, spaces: snapshot.Spaces) -> dict[str, object]:
+def _library_state(libraries: snapshot.Spaces) -> dict[str, object]:
     return {
         f"`{key}.{name}`": gist.of(value, with_fields=True)
         for key, space in libraries.items()
-        if key not in spaces and key.partition(".")[0] not in UNWATCHED
         for name, value in space.items()
         if name[:2] != "__"
     }
