@@ -1,5 +1,7 @@
 """Error events, and calls stored as data."""
 
+import asyncio
+import dataclasses
 import json
 import re
 import shutil
@@ -11,6 +13,7 @@ from live import again, run, shown, verdicts
 
 import reknit
 from reknit.live import errors, handlers
+from reknit.project import Project
 
 ROOT = Path(__file__).parent.parent
 
@@ -65,6 +68,52 @@ def test_a_handler_that_gives_no_value_lets_the_error_through(answer):
     with pytest.raises(Refused) as caught:
         reknit.heal(fetch)(error := Refused())
     assert caught.value is error and not hasattr(error, "__notes__")
+
+
+def test_a_frozen_exception_stays_itself():
+    @dataclasses.dataclass(frozen=True)
+    class Frozen(Exception):
+        code: int
+
+    reknit.on_error(retries=0)(lambda error: reknit.RETRY)
+    with pytest.raises(Frozen, match="not retried"):
+        reknit.heal(fetch)(Frozen(1))
+
+
+def test_a_handler_runs_as_if_it_had_caught_the_error():
+    @reknit.on_error
+    def handler(error):
+        if error.status:
+            raise
+        raise LookupError
+
+    for error, kind in ((Refused(), Refused), (ValueError(), LookupError)):
+        with pytest.raises(kind) as caught:
+            reknit.heal(fetch)(error)
+        assert error in (caught.value, caught.value.__context__) and not error.__context__
+        assert error.__traceback__.tb_frame.f_code.co_name != "_as_if_caught"
+
+
+def test_a_plain_step_in_a_loops_callback_waits_for_no_delay_and_no_repair(monkeypatch):
+    monkeypatch.setattr("reknit.live.repairs.spawn", lambda work, daemon: None)
+    notes = []
+
+    @reknit.on_error(delay=1)
+    async def handler(error):
+        notes.append(await error.arepair())
+        return reknit.RETRY
+
+    def callback():
+        with pytest.raises(ZeroDivisionError) as caught:
+            reknit.heal(idempotent=True)(lambda n: 1 / n)(0)
+        notes.extend(caught.value.__notes__)
+
+    monkeypatch.setattr("reknit.live.repairs._made", None)
+    monkeypatch.setattr("reknit.live.repairs._setup", lambda *_: (Project(str(ROOT)), None))
+    loop = asyncio.new_event_loop()
+    loop.call_soon(callback), loop.call_soon(loop.stop)
+    loop.run_forever(), loop.close()
+    assert notes == [False, "reknit: not retried: to wait here would block the event loop"]
 
 
 def test_retries_have_a_count_and_a_delay(monkeypatch):

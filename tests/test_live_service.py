@@ -21,7 +21,7 @@ from reknit.workspace import UNCHANGED, Workspace
 
 def test_a_hundred_threads_cause_one_repair_and_each_needs_its_own_evidence(box):
     source = """
-        import threading
+        import operator, threading
         from concurrent.futures import ThreadPoolExecutor
         gate = threading.Barrier(100)
 
@@ -32,7 +32,8 @@ def test_a_hundred_threads_cause_one_repair_and_each_needs_its_own_evidence(box)
 
         @reknit.heal
         def step(n, items):
-            taken = lib.drain(items)
+            taken = items[:]
+            operator.delitem(items, slice(None))  # only a replay shows this
             return lib.read_text(n) + len(taken)
 
         with ThreadPoolExecutor(100) as pool:
@@ -149,6 +150,21 @@ def test_a_flood_of_bad_requests_costs_one_look_each_and_changes_nothing(box, mo
     assert box.read("app.log").count("reknit: failed") == 3
     assert box.read("main.py") == before
     assert not result.stderr and "reknit: suggested" in box.read("app.log")
+
+
+def test_a_flood_of_bad_requests_is_not_replayed_for_a_handler_that_always_retries(box):
+    source = """
+        reknit.on_error(lambda error: reknit.RETRY)
+
+        @reknit.heal
+        def step(text):
+            return int(text)
+        for n in range(200):
+            show(step, f"no {n}")
+    """
+    notes = shown(run(box, source))
+    assert all("the limit is 1 retry" in note for note in notes[:3])
+    assert all("has not helped earlier calls" in note for note in notes[3:])
 
 
 STEP = (

@@ -20,11 +20,8 @@ if TYPE_CHECKING:
 
     F = TypeVar("F", bound=Callable[..., Any])
 
-GENERATOR, COROUTINE, ASYNC_GENERATOR = (
-    0x20,
-    0x80,
-    0x200,
-)  # as in `inspect`, which is slow to import
+# As in `inspect`, which is slow to import.
+GENERATOR, COROUTINE, ASYNC_GENERATOR = 0x20, 0x80, 0x200
 
 
 class Step:

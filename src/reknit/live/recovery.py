@@ -15,7 +15,7 @@ from reknit.live import handlers, printing, repairs
 from reknit.live.decorator import Items, Step
 from reknit.live.errors import StepError
 from reknit.live.handlers import NONE, RAISE, RETRY, Handler
-from reknit.live.threads import spawn
+from reknit.live.threads import spawn, would_block
 from reknit.records.repair import Resumption
 from reknit.subjects.step.call import WRAPPERS, Call
 from reknit.subjects.step.options import Options
@@ -26,6 +26,7 @@ DEFAULT = Handler(lambda error: RETRY if error.repair() else RAISE, {}, 0, 0)
 UNASKED = Resumption("held", "the handler did not ask for it")
 
 _handling = ContextVar("handling", default=False)
+_set = BaseException.__setattr__  # an exception's own class may be frozen
 
 
 class Recovery:
@@ -36,6 +37,7 @@ class Recovery:
         self._repair: repairs.Repair | None = None
         self._outcome = UNASKED
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._may_wait = True
 
     @classmethod
     def of(
@@ -47,6 +49,7 @@ class Recovery:
         return cls(step, call) if _handler_for(call, DEFAULT) else None
 
     def run(self, function: Callable[..., Any] | None = None) -> Any:
+        self._may_wait = not would_block()  # a handler may ask from another thread
         try:
             while (answer := self._decide()) is RETRY:
                 with self._retrying():
@@ -92,16 +95,20 @@ class Recovery:
         answer = _answer(handler, StepError(self._call, self._attempt, self._ask), self._loop)
         if answer is not RETRY:
             return answer
-        is_repaired = self._repair and self._repair.is_taken
+        is_repaired = bool(self._repair and self._repair.is_taken)
         counted, limit = (None, MAX_REPAIRS) if is_repaired else (handler, handler.retries)
         doubt: str | None
         if self._retries[counted] >= limit:
             doubt = f"the limit is {limit} {'retry' if limit == 1 else 'retries'}"
         elif self._has_yielded:
             doubt = "the generator has handed out items"
+        elif handler.delay and not self._may_wait:
+            doubt = repairs.BLOCKING
         else:
-            doubt, self._printed = repairs.may_retry(self._call)
+            doubt, self._printed = repairs.may_retry(self._call, is_repaired)
         if doubt:
+            if not is_repaired and (self._call.was_replayed or self._previous.was_replayed):
+                repairs.was_in_vain(self._call)
             self._outcome = Resumption("held", doubt)
             self._repair = self._repair if is_repaired else repairs.Repair(f"not retried: {doubt}")
             return RAISE
@@ -110,7 +117,7 @@ class Recovery:
         return RETRY
 
     def _ask(self) -> bool:
-        self._repair = self._repair or repairs.repair(self._call)
+        self._repair = self._repair or repairs.repair(self._call, self._may_wait)
         return self._repair.is_taken
 
     @contextlib.contextmanager
@@ -142,15 +149,16 @@ class Recovery:
             return None if answer is NONE else answer
         error = (self._first if self._call.fault == self._first.fault else self._call).error
         # One exception may be raised again and again, as a Future's is.
-        if note and f"reknit: {note}" not in getattr(error, "__notes__", ()):
-            error.add_note(f"reknit: {note}")
+        notes = getattr(error, "__notes__", [])
+        if note and f"reknit: {note}" not in notes:
+            _set(error, "__notes__", [*notes, f"reknit: {note}"])
         trace, context = error.__traceback__, error.__context__
         while trace and trace.tb_frame.f_globals.get("__package__") == __package__:
             trace = trace.tb_next
         try:
             raise error.with_traceback(trace)
         finally:
-            error.__context__ = context
+            _set(error, "__context__", context)
 
 
 def uncaught(error: Exception) -> None:
@@ -188,7 +196,7 @@ def _inner_steps(call: Call) -> list[tuple[str, str]]:
 def _answer(handler: Handler, error: StepError, loop: asyncio.AbstractEventLoop | None) -> Any:
     token = _handling.set(True)
     try:
-        answer = handler.function(error)
+        answer = _as_if_caught(error.exception, lambda: handler.function(error))
         if inspect.iscoroutine(coroutine := answer):
             if loop:
                 answer = asyncio.run_coroutine_threadsafe(coroutine, loop).result()
@@ -198,3 +206,19 @@ def _answer(handler: Handler, error: StepError, loop: asyncio.AbstractEventLoop 
         _handling.reset(token)
     # A handler that only logs must not swallow the error.
     return RAISE if answer is None else answer
+
+
+def _as_if_caught(error: Exception, work: Callable[[], Any]) -> Any:
+    """So that `raise` and `logging.exception` work in a handler, and its errors have a context."""
+    trace, context = error.__traceback__, error.__context__
+    try:
+        raise error
+    except Exception:
+        _set(error.with_traceback(trace), "__context__", context)
+        try:
+            return work()
+        except Exception as raised:
+            if raised is not error:
+                raise
+    error.with_traceback(trace)
+    return RAISE

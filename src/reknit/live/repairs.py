@@ -16,11 +16,12 @@ from reknit.live.threads import spawn, would_block
 from reknit.project import Project
 from reknit.records.job import ReknitError, Settings
 from reknit.records.repair import Resumption
-from reknit.subjects.step import instructions
+from reknit.subjects.step import heard, instructions
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.options import Options
 
 REMEMBERED_SECONDS = 600
+MAX_IN_VAIN = 3
 BLOCKING = "to wait here would block the event loop"
 NOT_WAITED = Resumption("held", BLOCKING)
 TAKEN = "repaired: the source was repaired after this call began"
@@ -31,6 +32,7 @@ _unhealed: dict[object, "Memory"] = {}
 _mended: set[object] = set()
 _under_way: dict[object, threading.Event] = {}
 _corrected: set[str | None] = set()  # names that instructions used to have
+_in_vain: dict[object, list[float]] = {}
 _waiting: list[Call] = []
 _findings: dict[Call, tuple[str | None, str]] = {}
 
@@ -66,21 +68,23 @@ class Repair:
         return self.finished or note
 
 
-def repair(call: Call) -> Repair:
+def repair(call: Call, may_wait: bool = True) -> Repair:
     if call.is_deliberate or os.environ.get("REKNIT_TRIAL"):
         return Repair("")
     try:
-        return _shared(call, *_setup(call.options, call.project.root))
+        return _shared(
+            call, may_wait and not would_block(), *_setup(call.options, call.project.root)
+        )
     except (ReknitError, OSError, RuntimeError) as error:  # the last: no thread can be started
         return Repair(f"error: {error}")
 
 
-def _shared(call: Call, project: Project, chosen: Settings) -> Repair:
+def _shared(call: Call, may_wait: bool, project: Project, chosen: Settings) -> Repair:
     """The first call with a fault makes the repair, and the others wait for it."""
     key = _key(call, project)
     mine = threading.Event()
     while not (known := _recalled(key, call)):
-        if would_block():
+        if not may_wait:
             if key not in _under_way:
                 spawn(lambda: repair(call).conclude(NOT_WAITED).result(), daemon=False)
             return Repair(f"a repair is sought for later calls, since {BLOCKING}")
@@ -107,6 +111,7 @@ def _made(call: Call, key: object, project: Project, chosen: Settings) -> Repair
         return made.retried.result()
 
     def work() -> str:
+        heard.is_repairing.set(True)
         with held:
             try:
                 from reknit.live import face
@@ -138,24 +143,39 @@ def _made(call: Call, key: object, project: Project, chosen: Settings) -> Repair
     return made
 
 
-def may_retry(call: Call) -> tuple[str | None, str]:
+def may_retry(call: Call, is_repaired: bool) -> tuple[str | None, str]:
     """Why not, if not, and what the failed attempt has printed."""
     if call.options.idempotent:
         return None, ""
-    if call.change or would_block():
-        doubt = f"the failed attempt {call.change}" if call.change else BLOCKING
+    if doubt := _doubt_at_once(call, is_repaired):
         return f"{doubt} ({IDEMPOTENT})", ""
+    call.was_replayed = True
     _waiting.append(call)
     with _turn:
         if call not in _findings:
-            # Apart, or an outer step would be blamed for what Reknit itself does.
             contextvars.copy_context().run(_examine, call)
         reason, printed = _findings.pop(call)
     return reason and f"{reason} ({IDEMPOTENT})", printed
 
 
+def _doubt_at_once(call: Call, is_repaired: bool) -> str | None:
+    if call.change:
+        return f"the failed attempt {call.change}"
+    latest = _in_vain.get(call.fault, [])
+    if not is_repaired and sum(time.monotonic() < each for each in latest) >= MAX_IN_VAIN:
+        return "to look for evidence has not helped earlier calls that failed here"
+    return BLOCKING if would_block() else None
+
+
+def was_in_vain(call: Call) -> None:
+    """A handler's retries each cost a replay, and a flood of bad requests must not."""
+    until = time.monotonic() + REMEMBERED_SECONDS
+    _in_vain[call.fault] = [until, *_in_vain.get(call.fault, [])][:MAX_IN_VAIN]
+
+
 def _examine(call: Call) -> None:
     """Together with every waiting call that is like it."""
+    heard.is_repairing.set(True)  # or an outer step would be blamed for what Reknit itself does
     batch = [call]
     try:
         from reknit.subjects.step import untouched, versions
@@ -187,11 +207,14 @@ def _setup(options: Options, root: str) -> tuple[Project, Settings]:
 def _key(call: Call, project: Project) -> object:
     """Each stale instruction is a fault of its own. Names that requests make up are all one."""
     name = call.named_by_data
-    texts = (
-        files.read(path) or b"" for path in instructions.files_in(project.editable if name else ())
-    )
-    is_known = name in _corrected or any(f'"{name}"'.encode() in text for text in texts)
-    return call.fault, name if is_known else None
+    texts = _instructions(project.editable, int(time.monotonic())) if name else b""
+    return call.fault, name if name in _corrected or f'"{name}"'.encode() in texts else None
+
+
+@functools.lru_cache(maxsize=4)
+def _instructions(editable: tuple[str, ...], second: int) -> bytes:
+    """Read once a second at most, however many requests make up names."""
+    return b"".join(files.read(path) or b"" for path in instructions.files_in(editable))
 
 
 def _remember(key: object, call: Call, note: str) -> None:
@@ -218,7 +241,7 @@ def _recalled(key: object, call: Call) -> Repair | None:
 
 def _stamps(call: Call) -> object:
     with contextlib.suppress(OSError):
-        return [os.stat(path).st_mtime_ns for path in call.paths[-1:]]
+        return [os.stat(path).st_mtime_ns for path in call.paths]
     return None
 
 

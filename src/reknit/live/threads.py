@@ -27,8 +27,9 @@ def spawn(work: Callable[[], T], daemon: bool = True) -> Future[T]:
 
 
 def would_block() -> bool:
-    """Whether to wait in this thread would stall other tasks."""
+    """Whether to wait in this thread would stall an event loop's other work."""
     try:
-        return len(asyncio.all_tasks()) > 1
+        current = asyncio.current_task()  # None in a callback, as of a protocol's server
+        return not current or len(asyncio.all_tasks()) > 1
     except RuntimeError:  # no loop runs here
         return False
