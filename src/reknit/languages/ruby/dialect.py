@@ -52,7 +52,7 @@ class Dialect(dialect.Dialect):
         }
 
     def error(self, report: bytes, errors: str, ending: Ending) -> Described | None:
-        return failures.of_script(report, errors)
+        return failures.of_script(report, errors) if ending.status or report else None
 
     def marker(self, path: str, number: int) -> str:
         return f"::ReknitProbe.mark({number});"

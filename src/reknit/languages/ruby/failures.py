@@ -27,6 +27,8 @@ FAMILIES = {
 
 def of_script(report: bytes, errors: str) -> Described | None:
     error = last(list(entries(report)), "error")
+    if not error and re.search(r"syntax errors? found \(SyntaxError\)", errors):
+        error = {"type": "SyntaxError", "message": ""}  # a newer Ruby ends with no `at_exit`
     return error and classified(error, errors)
 
 

@@ -27,7 +27,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             if _parses(scene, edit):
                 what = f"lacks a `{sign}`" if sign else f"has a `{tree.text[edit.start]}` too many"
                 yield Reading(f"line {line} {what}", support, (edit,))
-    for line in range(max(1, scene.frame.line - 1), scene.frame.line + 1):
+    for line in lines[: 2 * MAX_LINES]:  # a newer Ruby blames the line that opens the list
         end = tree.offset(line) + len(tree.lines[line - 1].rstrip())
         edit = Edit(tree.path, end, end, ",")
         is_listed = line > 1 and tree.lines[line - 2].rstrip().endswith((",", "{", "[", "("))
