@@ -1,5 +1,6 @@
 """What `reknit pal` adds: a model that answers orders, saving, and `why` and `fix` at the prompt."""
 
+import re
 import threading
 
 import pytest
@@ -133,16 +134,17 @@ def test_fix_mends_an_orders_code_where_it_is_written(box):
 
 
 def test_a_real_model_is_asked_and_its_answer_is_not_run_unasked(box):
-    said = pal(box, ORDER, flags=["--model", tool("smollm2-135m.gguf")], stdin="").stdout
-    assert "the code was not run" in said or "gave no code" in said
-    assert said.endswith("pal: quit\n") and "Traceback" not in said
+    result = pal(box, ORDER, flags=["--time-limit", "5", "--model", tool("smollm2-135m.gguf")])
+    said = result.stdout
+    assert re.search("the code was not run|gave no code|timed out", said), said
+    assert said.endswith("pal: quit\n") and (result.stderr, result.returncode) == ("", 0)
 
 
 @pytest.mark.full
 def test_the_real_model_answers_an_order(box):
     source = f'{IMPORT}prices = [3, 5, 12]\nprint("got", pal.do("Add up the prices."))\n'
     result = pal(box, source, flags=["--model", tool("smollm2-1.7b.gguf")], stdin="s\n")
-    assert result.stdout.endswith("got 20\n"), result.stdout
+    assert result.stdout.endswith("got 20\n") and not result.returncode, result.stdout
     assert box.reknit("pal", "main.py").stdout.endswith("got 20\n")
 
 

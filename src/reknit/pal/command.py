@@ -82,4 +82,7 @@ def run(words: list[str]) -> int:
         path = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), LIBRARY)))
         program.launcher.environment |= {"REKNIT_PAL": ascii(plan), "PYTHONPATH": path}
         ending = program.run().ending
-    return 124 if ending.timed_out else ending.status
+    status = 124 if ending.timed_out else ending.status
+    if helpdesk.is_busy:  # llama.cpp crashes if the usual exit finds it at work
+        os._exit(status if status >= 0 else 128 - status)
+    return status
