@@ -150,3 +150,9 @@ def test_a_wrong_default_is_not_made_up_for_where_it_is_used(box):
     result = run(box, source, flags=["--dry-run"])
     assert "+def total(prices, tip, with_tip=True):" in result.stderr
     assert "not with_tip" not in result.stderr or "behave differently" in result.last_line
+
+
+def test_a_fault_that_also_ran_at_import(box):
+    source = "def total(prices, tip):\n    return sum(prices) - tip\n"
+    tests = "import pytest\nfrom shop import total\nEARLY = total([1], 2)\n\ndef test_early():\n    assert total([EARLY], 0) == 3\n\n@pytest.mark.parametrize('tip', range(1, 9))\ndef test_tip(tip):\n    assert total([1], tip) == 1 + tip\n"
+    assert_verified(box, run(box, source, tests))

@@ -18,10 +18,11 @@ from reknit.seams import Bench, BenchError, Face, Line, Mutator, Subject
 # before rare ones at few.
 BANDS = (slice(0, 25), slice(25, 80), slice(80, 400))
 COMMON = (0, 1)
-WAVES = ((0, COMMON), (1, (0,)), (0, (2,)), (2, (0,)), (1, (1,)), (0, (3,)), (1, (2,)), (2, (1,)))
+WAVES = ((0, COMMON), (1, (0,)), (2, (0,)), (0, (2,)), (1, (1,)), (0, (3,)), (1, (2,)), (2, (1,)))
 SHARE = 0.6  # of the time that is left, so that a model still gets some
 MAX_PARTIAL = 24
 MAX_EXTENDED = 3
+MAX_COLD, NEARLY_ALL = 2, 6  # whole runs for edits that mend at least so many tests, but not all
 COMBINED = 0.1  # the support that a second edit costs
 LUCK, FEW = 0.03, 500  # the support lost with each doubling of the edits tried, beyond a few
 AT_CRASH = 0.15
@@ -46,17 +47,20 @@ class Search:
         if case.patch.key in self._exhausted:  # it took in all the failing tests
             return
         try:
-            rounds = _Hunt(case, bench, self._face).rounds() if bench else _cold(case)
+            rounds = (
+                _Hunt(case, bench, self._subject, self._face).rounds() if bench else _cold(case)
+            )
             for readings in rounds:
-                yield [
-                    case.patch.then(
-                        spliced(case, each), Change(each.reason, "search"), each.support
-                    )
-                    for each in readings
-                ]
+                yield [_patch(case, each) for each in readings]
         except BenchError:
             pass
         self._exhausted.add(case.patch.key)
+
+
+def _patch(case: Case, reading: Reading) -> Patch:
+    return case.patch.then(
+        spliced(case, reading), Change(reading.reason, "search"), reading.support
+    )
 
 
 def _cold(case: Case) -> Iterator[list[Reading]]:
@@ -76,8 +80,9 @@ def _cold(case: Case) -> Iterator[list[Reading]]:
 
 
 class _Hunt:
-    def __init__(self, case: Case, bench: Bench, face: Face) -> None:
-        self.case, self.bench, self.face = case, bench, face
+    def __init__(self, case: Case, bench: Bench, subject: Subject, face: Face) -> None:
+        self.case, self.bench, self.subject, self.face = case, bench, subject, face
+        self.tried_cold: list[Reading] = []
         self.mutator = case.language.mutator(case)
         self.ranking = list(case.suspects)
         self.reserve = case.budget.seconds * (1 - SHARE)
@@ -103,6 +108,9 @@ class _Hunt:
                         for each in self.case.attempts
                     ):
                         return
+            elif whole := self.passing_cold():
+                self.report()
+                yield [whole]
         self.report()
         yield weak
 
@@ -201,6 +209,17 @@ class _Hunt:
         return sorted(self.partial, key=lambda pair: (-len(pair[1].mended), -pair[0].support))[
             :MAX_PARTIAL
         ]
+
+    def passing_cold(self) -> Reading | None:
+        """A fork keeps what the fault made at import, so there a right edit may mend only most."""
+        for reading, screening in self.best_partial()[:1]:
+            is_near = len(screening.mended) >= max(NEARLY_ALL, 3 * len(screening.remaining))
+            if is_near and reading not in self.tried_cold and len(self.tried_cold) < MAX_COLD:
+                self.tried_cold.append(reading)
+                patch = _patch(self.case, reading)
+                trial = self.subject.attempt(self.case.patch, patch, (), self.case.budget.seconds)
+                return None if trial.failure or trial.objection or trial.obstacle else reading
+        return None
 
     def pairs(self) -> Iterator[Reading]:
         """Two edits that each mend some of the tests, and together all."""

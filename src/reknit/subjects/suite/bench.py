@@ -1,7 +1,8 @@
 """Cheap trials of small edits, in forks of a warm interpreter."""
 
 import itertools
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from reknit.languages.python.regions import Swap
@@ -10,7 +11,7 @@ from reknit.seams import Line
 from reknit.subjects.suite.results import Results
 from reknit.subjects.suite.workers import Workers
 
-MAX_FAILING = 40
+MAX_FAILING = 60
 REPEATS = 4  # of a failing test, to see that it always fails
 GUARD_SECONDS = 0.5  # of passing tests for each candidate; the whole suite has the last word
 PATIENT_SECONDS = 0.004
@@ -37,10 +38,7 @@ class Bench:
             (test for test in results.having("failed") if test in known),
             key=self._seconds.__getitem__,
         )
-        self._failing = (
-            failing[: MAX_FAILING // 2]
-            + failing[MAX_FAILING // 2 :][:: len(failing) // MAX_FAILING * 2 + 1]
-        )
+        self._failing = _varied(failing)[:MAX_FAILING]
         # Tests in the same file say most about the same code. With `-x`, some have never run.
         near = {test.partition("::")[0].rpartition(".")[0] for test in failing}
         others = [
@@ -144,3 +142,18 @@ class Bench:
             padded[0],
             tuple(padded[1:]),
         )
+
+
+def _varied(tests: Sequence[str]) -> list[str]:
+    """One of each function before a second of any, from each file in turn.
+
+    The less the tests are alike, the fewer lines they share by chance.
+    """
+    seen: Counter[str] = Counter()
+    turns = {}
+    for test in tests:
+        function = test.partition("[")[0]
+        file = re.sub(r"::.*|\.\w+$", "", function)
+        seen.update([function, *[file] * (not seen[function])])
+        turns[test] = seen[function], seen[file]
+    return sorted(tests, key=turns.__getitem__)

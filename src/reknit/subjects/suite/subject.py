@@ -156,7 +156,7 @@ class Suite:
         try:
             if bench and self.screens and (refusal := self._screened(bench, base, patch)):
                 return Trial(None, "", ran=None, objection=refusal)
-            after = self._results[patch.key] = self._run(patch)
+            after = self._results[patch.key] = self._results.get(patch.key) or self._run(patch)
             if after.ending.status and set(after.failing) <= set(self._flaky) and after.failing:
                 after = self._results[patch.key] = self._run(patch)
             broken = [
