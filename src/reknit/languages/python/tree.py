@@ -25,7 +25,15 @@ ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.Lis
 
 def find(root: ast.AST, kind: type[N] | tuple[type[N], ...]) -> list[N]:
     """The nodes of a kind in and under `root`, in the order of the source."""
+    return list((_found_before if isinstance(root, ast.Module) else _found)(root, kind))
+
+
+def _found(root: ast.AST, kind: Any) -> list[Any]:
     return sorted((node for node in ast.walk(root) if isinstance(node, kind)), key=position)
+
+
+# To follow one value through a large project asks the same of each file hundreds of times.
+_found_before = functools.lru_cache(maxsize=1024)(_found)
 
 
 def position(node: Any) -> tuple[int, int]:
