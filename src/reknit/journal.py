@@ -71,8 +71,11 @@ class Journal:
             if version > formats.FORMAT:
                 raise ReknitError(f"{self.path} is from a newer Reknit; upgrade this one")
             formats.upgrade(database, version)
-            self._roll_back()
-            self._expire()
+        # A full or read-only disk may stop these. The history still opens, and no source is
+        # written until the rollback is done.
+        for chore in (self._roll_back, self._expire):
+            with contextlib.suppress(ReknitError), self.transaction():
+                chore()
 
     def close(self) -> None:
         self._database.close()

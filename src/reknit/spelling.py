@@ -20,6 +20,7 @@ SYNONYMS = (
     ("config", "cfg", "conf", "settings"),
     ("result", "res"),
     ("value", "val"),
+    ("str", "unicode"),
     ("temporary", "temp", "tmp"),
 )
 NEIGHBOURS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "aeiou", "aoei", "csz", "ck", "lr", "gj", "i1l")

@@ -56,6 +56,8 @@ def _order(fields: object, number: str, folder: str) -> Order:
     test, cwd, stdin, bug = texts = [fields.get(key, "") for key in ("test", "cwd", "stdin", "bug")]
     if not isinstance(words, list) or not all(isinstance(each, str) for each in (*words, *texts)):
         raise ValueError('"run" must be text or a list of texts, and the other values text')
+    if any(b"\0" in os.fsencode(each) for each in (*words, test, cwd)):
+        raise ValueError("a command or a folder cannot hold a NUL character")
     if not words and not test.strip():
         raise ValueError("the job names nothing to run")
     cwd = os.path.realpath(os.path.join(folder, os.path.expanduser(cwd)))

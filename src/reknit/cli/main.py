@@ -27,6 +27,9 @@ def main(face: Callable[[list[str]], int] | None = None) -> NoReturn:
         status = -signal.SIGINT
     except BrokenPipeError:
         status = -signal.SIGPIPE
+    except OSError as error:  # such as a full disk
+        print(f"reknit: error: {error}", file=sys.stderr)
+        status = 1
     if status < 0:  # die as the program did, so that a shell or a parent sees the same
         import resource
 

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import os
 from collections.abc import Collection, Iterator
+from typing import BinaryIO
 
 from reknit import probe
 from reknit.project import Project
@@ -70,9 +71,7 @@ class Launcher:
 
 @contextlib.contextmanager
 def report_file(orders: str) -> Iterator[int]:
-    import tempfile
-
-    with tempfile.TemporaryFile() as file:
+    with _nameless_file() as file:
         fcntl.fcntl(file, fcntl.F_SETFL, os.O_APPEND)
         descriptor = fcntl.fcntl(file, fcntl.F_DUPFD, REPORT_DESCRIPTOR)
     try:
@@ -80,6 +79,14 @@ def report_file(orders: str) -> Iterator[int]:
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+def _nameless_file() -> BinaryIO:
+    if hasattr(os, "memfd_create"):  # in memory, so that a healthy run needs no room on any disk
+        return open(os.memfd_create("reknit"), "r+b")
+    import tempfile
+
+    return tempfile.TemporaryFile()
 
 
 def on_path(*names: str) -> list[str]:

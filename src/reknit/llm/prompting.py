@@ -10,7 +10,7 @@ from reknit.case import Case
 from reknit.records.evidence import shown
 from reknit.records.repair import Attempt, Unit
 
-FENCED = re.compile(r"```[\w+-]*[ \t]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)
+FENCED = re.compile(r"```[\w+-]*[ \t]*\n(.*?)(?:(^[ \t]*```)|\Z)", re.DOTALL | re.MULTILINE)
 # Only at the start, as code may hold the tags too. Some chat templates open the tag themselves.
 THINKING = re.compile(r"\A.*?\n</think>|\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 MAX_BACKGROUND = 12_000  # characters, which leaves room for the reply in a context of 8k tokens
@@ -103,7 +103,7 @@ def spoken(reply: str) -> str:
 def code_in(reply: str) -> str | None:
     """The first whole code block."""
     block = FENCED.search(spoken(reply))
-    return block[1] if block else None
+    return block[1] if block and block[2] else None
 
 
 def line_in(reply: str) -> str | None:

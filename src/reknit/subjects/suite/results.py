@@ -16,11 +16,13 @@ from reknit.records.job import Ending
 from reknit.records.repair import TestOutcome
 
 MAX_COMPARED = 200
+MAX_FINDINGS = 1000
 WORST_FIRST = ("failed", "skipped", "passed")
 TEST_TOOLS = re.compile(rb"(?m)^(?:import|from) (?:pytest|unittest|factory|django\.test)\b")
 LOCATED = re.compile(
-    r"^\W*(?:(?P<before>\w.*)\n *--> )?"
-    r"(?P<path>[^\s:\"']+\.(?:py|[cm]?[jt]sx?|rb|go|sh)):(?P<line>\d+)(?::\d+)?:? *(?P<after>.*)$",
+    r"^[^\w\n]*+(?:(?P<before>\w.*)\n *--> )?"
+    r"(?P<path>[^\s:\"']+\.(?:py|[cm]?[jt]sx?|rb|go|sh))"
+    r":(?P<line>\d{1,9})(?::\d+)?:? *(?P<after>.*)$",
     re.MULTILINE,
 )
 
@@ -55,7 +57,9 @@ class Results:
                 if content[1]["type"] == "EndlessLoop":  # its time says nothing of a mended run's
                     results.seconds[content[0]] = 0
             elif kind == "runtime":
-                loaded = dict.fromkeys([*results.runtime.get("loaded", ()), *content["loaded"]])
+                loaded = dict.fromkeys(
+                    [*results.runtime.get("loaded", ()), *content.get("loaded", ())]
+                )
                 # A module from an archive has a path that is no file.
                 results.runtime = content | {"loaded": list(filter(os.path.isfile, loaded))}
             results.runners += kind == "started"
@@ -73,7 +77,7 @@ class Results:
     def read_junit(self, document: bytes) -> None:
         try:
             cases = list(ElementTree.fromstring(document).iter("testcase"))
-        except ElementTree.ParseError:
+        except (ElementTree.ParseError, LookupError, ValueError):  # the last two: its encoding
             return
         for case in cases:
             tags = {child.tag for child in case}
@@ -96,6 +100,8 @@ class Results:
         seen: Counter[str] = Counter()
         for found in LOCATED.finditer(output):
             path, message = os.path.join(cwd, found["path"]), found["before"] or found["after"]
+            if len(self.errors) == MAX_FINDINGS:
+                break
             if os.path.isfile(path) and not message.startswith("note:"):
                 # Named without its line, which an edit above would move.
                 name = f"{found['path']}: {message}"
@@ -161,7 +167,7 @@ class Results:
         for test, error, _ in self.errors:
             stack = [
                 os.path.realpath(frame["path"])
-                for frame in error["frames"]
+                for frame in error.get("frames", ())
                 if os.path.isfile(frame["path"])
             ]
             if test in self.outcomes or (not test and error["type"] == "AssertionError"):
