@@ -179,3 +179,10 @@ def test_dotenv_does_not_leak(box):
         box.heal("import os\nprint({'OTHER', 'REKNIT_MAX_ITER'} & set(os.environ))").stdout
         == "set()\n"
     )
+
+
+def test_a_projects_file_cannot_name_one_outside_it_to_overwrite(box):
+    (box.home / "notes").write_text("kept")
+    box.write("reknit.toml", 'json_file = "../home/notes"')
+    assert "json_file is ignored" in box.heal(TYPO).stderr
+    assert (box.home / "notes").read_text() == "kept"

@@ -183,7 +183,10 @@ def load(
     for entry in _entries(flags, places, dotenvs, dialect):
         key, _, written, origin, _ = entry
         value = value_of(entry)
-        if value and key in PERSONAL and origin.in_project:
+        is_outside = key == "json_file" and not folders.inside(
+            os.path.realpath(str(value)), os.path.realpath(root)
+        )
+        if value and (key in PERSONAL or is_outside) and origin.in_project:
             ignored[key] = (
                 f"{origin.name}: {written} is ignored, as a project's own files may not set it;"
                 f" pass {flag(key)} yourself"
