@@ -3,29 +3,58 @@
 import re
 from collections.abc import Iterator
 
+from reknit.languages.javascript import flow, modules
+from reknit.languages.javascript.code import Code
 from reknit.languages.shared.tree import Tree
 
 HARMLESS = {
-    *("assert", "buffer", "console", "crypto", "events", "fs", "os", "path", "perf_hooks"),
-    *("process", "querystring", "readline", "stream", "string_decoder", "timers", "url", "util"),
-    "zlib",
+    *("assert", "buffer", "console", "crypto", "events", "fs", "module", "os", "path"),
+    *("perf_hooks", "process", "querystring", "readline", "stream", "string_decoder", "timers"),
+    *("url", "util", "zlib"),
 }
-CHANGING = re.compile(
-    r"(append|write|copy)File|writev?|createWriteStream|open|cp|rename|rm|rmdir|unlink|mkdir|mkdtemp"
-    r"|(sym)?link|[fl]?(truncate|chmod|chown|utimes)|kill|fetch|WebSocket|EventSource|eval|Function"
-    r"|binding|dlopen|getBuiltinModule|createRequire"
+# Names that hardly mean anything else, wherever they stand.
+TELLING = re.compile(
+    r"(append|write|copy)File(Sync)?|createWriteStream|WriteStream|mkdtemp(Sync)?|rmdir|unlink"
+    r"|(writev?|open|cp|rename|rm|rmdir|unlink|mkdir|(sym)?link|[fl]?(truncate|ch\w+|utimes))Sync"
+    r"|fetch|WebSocket|EventSource|eval|dlopen|getBuiltinModule|execve|localStorage|mainModule"
+)
+# Common words, which count where they are called or imported.
+COMMON = re.compile(
+    r"writev?|open|cp|rename|rm|mkdir|(sym)?link|[fl]?(truncate|chmod|chown|utimes)"
+    r"|kill|send|Function|binding|_load"
 )
 
 
 def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
     for name in libraries:
-        if name.removeprefix("node:").partition("/")[0] not in HARMLESS:
+        is_missing = name.startswith(".") and not modules.resolved(tree.path, name)
+        if not is_missing and name.removeprefix("node:").partition("/")[0] not in HARMLESS:
             yield f"used {name}"
-    for node in (
-        node for part in ("name", "member", "binding", "string") for node in tree.all(part)
-    ):
-        name, use = tree.text_of(node), tree.source(node.parent)
-        if CHANGING.fullmatch(name.removesuffix("Sync")) and not re.search(
-            r"\bstd(out|err)\.write$", use
-        ):
-            yield f"called {name}"
+    for part in ("name", "member", "binding"):
+        for code in (Code(tree, node) for node in tree.all(part)):
+            if _may_act(code):
+                yield f"called {code.text}"
+    for each in modules.imports(Code(tree, tree.root)):
+        if re.match(r"(node:)?fs\b", each.source.unquoted):
+            if COMMON.fullmatch(each.name) or TELLING.fullmatch(each.name):
+                yield f"called {each.name}"
+            elif each.name in (modules.WHOLE, "*", "promises"):
+                yield from _uses_of_files(each.binding)
+
+
+def _may_act(code: Code) -> bool:
+    use = code.parent if code.parent["property"] == code else code
+    if code.text == "createRequire":  # what it loads shows only if it goes by the usual name
+        return bool(use.call) and use.call.parent.name != "require"
+    if re.search(r"\bstd(out|err)\.write$", use.text):
+        return False
+    return bool(TELLING.fullmatch(code.text) or (use.call and COMMON.fullmatch(code.text)))
+
+
+def _uses_of_files(binding: Code) -> Iterator[str]:
+    for use in flow.uses(binding):
+        member = use.access.access if use.access.name == "promises" else use.access
+        if not member.name:
+            yield f"changed files through {binding.text}"
+        elif COMMON.fullmatch(member.name):
+            yield f"called {member.name}"

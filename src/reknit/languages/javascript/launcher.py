@@ -10,16 +10,15 @@ from reknit.languages import launching
 from reknit.languages.launching import first_program, on_path, upwards
 
 HOOK = os.path.join(launching.PROBE, "node", "probe.cjs")
+MAX_SEED = 2**31 - 1
 
 
 class Launcher(launching.Launcher):
     programs = ("node", "nodejs")
 
     def command(self, is_trial: bool, stack: contextlib.ExitStack) -> list[str]:
-        seed = f"--random-seed={self.seed % 32749 + 1}"
-        if self.loader and os.path.basename(self.loader) == "ts-node":
-            return [self.loader, "--require", HOOK, *self.words]
-        return [self.loader or self.executable, seed, "--require", HOOK, *self.words]
+        seed = f"REKNIT_SEED={self.seed % MAX_SEED + 1}"
+        return [seed, self.loader or self.executable, "--require", HOOK, *self.words]
 
     @functools.cached_property
     def loader(self) -> str | None:

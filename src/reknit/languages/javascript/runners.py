@@ -8,21 +8,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from reknit import files
-from reknit.languages.javascript import failures
+from reknit.languages.javascript import failures, modules
 from reknit.languages.javascript.launcher import HOOK
 from reknit.languages.shared.dialect import Described, Entries
 from reknit.project import Project
 from reknit.records.job import Job
 
 REPORTER = os.path.join(os.path.dirname(HOOK), "reporter.cjs")
-OUTCOMES = {"passed": "passed", "failed": "failed"}
+SIDES = re.compile(r"^Expected: (.*)\nReceived: (.*)", re.MULTILINE)
+THROWN = re.compile(r"(?ms)^ *(\w*Error)(?: \[(\w+)\])?: (.*?)((?:\n +at [^\n]*)+)")
 
 
 def variables(job: Job, project: Project, runtime: dict[str, Any]) -> list[str]:
     options = [os.environ.get("NODE_OPTIONS", ""), f"--require={json.dumps(HOOK)}"]
-    scripts = (files.read(os.path.join(project.root, "package.json")) or b"").decode(
-        errors="replace"
-    )
+    scripts = modules.manifest(os.path.join(project.root, "package.json")).get("scripts")
     said = f"{job.target} {scripts} {options[0]}"
     if runtime.get("version", [0]) >= [20]:
         # Node wants as many destinations as reporters, or none.
@@ -39,15 +38,11 @@ def completed(entries: Entries, folder: str, output: str, cwd: str) -> Entries:
         said = "".join(content for kind, content in entries if kind == "said") + output
         if error := failures.not_loaded(said) or _thrown(said):
             entries = [*entries, ("error", ("", error, []))]
-    return [
-        (
-            kind,
-            (each[0], failures.classified(each[1]), each[2])
-            if kind == "error" and "frames" not in each[1]
-            else each,
-        )
-        for kind, each in entries
-    ]
+    return [(kind, _classified(*each) if kind == "error" else each) for kind, each in entries]
+
+
+def _classified(test: str, error: Described, sides: list[str]) -> tuple[str, Described, list[str]]:
+    return test, error if "frames" in error else failures.classified(error), sides
 
 
 def _jest(document: bytes, cwd: str) -> Iterator[tuple[str, Any]]:
@@ -65,22 +60,16 @@ def _jest(document: bytes, cwd: str) -> Iterator[tuple[str, Any]]:
                 yield "error", (file, error, [])
         for test in suite["assertionResults"]:
             name = f"{file}::{test['fullName'].strip()}"
-            yield (
-                "test",
-                (name, OUTCOMES.get(test["status"], "skipped"), (test.get("duration") or 0) / 1000),
-            )
-            for message in (test.get("failureMessages") or [])[:1]:
-                if error := _thrown(message):
-                    sides = re.search(
-                        r"^Expected: (.*)\nReceived: (.*)", error["message"], re.MULTILINE
-                    )
-                    yield "error", (name, error, sides.groups()[::-1] if sides else [])
+            outcome = test["status"] if test["status"] in ("passed", "failed") else "skipped"
+            yield "test", (name, outcome, (test.get("duration") or 0) / 1000)
+            if error := _thrown("\n".join(test.get("failureMessages") or [])):
+                sides = SIDES.search(error["message"])
+                yield "error", (name, error, [sides[2], sides[1]] if sides else [])
     yield "ended", ""
 
 
 def _thrown(said: str) -> Described | None:
-    said = re.sub(r"\x1b\[[\d;]*m", "", said)
-    found = re.search(r"(?ms)^ *(\w*Error)(?: \[(\w+)\])?: (.*?)((?:\n +at [^\n]*)+)", said)
+    found = THROWN.search(failures.COLOUR.sub("", said))
     if not found:
         return None
     details = {"code": found[2]} if found[2] else {}

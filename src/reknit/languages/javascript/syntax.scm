@@ -16,8 +16,11 @@
 (variable_declarator name: (identifier) @binding)
 (arrow_function parameter: (identifier) @binding)
 (catch_clause parameter: (identifier) @binding)
-(for_in_statement left: (identifier) @binding)
-(array_pattern (identifier) @binding)
+(for_in_statement kind: _ left: (identifier) @binding)
+(variable_declarator name: (array_pattern (identifier) @binding))
+(for_in_statement kind: _ left: (array_pattern (identifier) @binding))
+(array_pattern (array_pattern (identifier) @binding))
+(pair_pattern value: (array_pattern (identifier) @binding))
 (rest_pattern (identifier) @binding)
 (assignment_pattern left: (identifier) @binding)
 (pair_pattern value: (identifier) @binding)
@@ -27,7 +30,7 @@
 (import_specifier name: (identifier) @binding !alias)
 (import_specifier alias: (identifier) @binding)
 
-[(identifier) (shorthand_property_identifier)] @name
+[(identifier) (shorthand_property_identifier) (this)] @name
 (member_expression property: (_) @member)
 [(call_expression) (new_expression)] @call
 (arguments) @arguments
@@ -36,7 +39,8 @@
 (augmented_assignment_expression operator: _ @operator)
 (update_expression operator: _ @operator)
 (unary_expression operator: "!" @negation)
-[(string) (template_string)] @string
+(string) @string
+(template_string (string_fragment) @string)
 (number) @number
 [(true) (false)] @truth
 (comment) @comment
@@ -57,21 +61,39 @@
   (#match? @_f "^(t\\.)?(test|it)\\b")) @test
 
 (catch_clause) @mask.catches
-(member_expression property: (_) @mask.catches (#any-of? @mask.catches "catch" "allSettled"))
+(member_expression property: (_) @mask.catches (#any-of? @mask.catches "catch" "allSettled" "setUncaughtExceptionCaptureCallback"))
 ((string_fragment) @mask.catches (#any-of? @mask.catches "uncaughtException" "unhandledRejection"))
+(call_expression
+  function: (member_expression property: (_) @_f)
+  arguments: (arguments (_) . (_) @mask.catches)
+  (#eq? @_f "then"))
+(call_expression
+  function: (member_expression property: (_) @_f)
+  arguments: (arguments . (string (string_fragment) @mask.catches))
+  (#any-of? @_f "on" "once") (#eq? @mask.catches "error"))
+(finally_clause body: (_ (return_statement) @mask.catches))
 (optional_chain) @mask.overlooks
 ((comment) @mask.silences (#match? @mask.silences "@ts-(ignore|nocheck|expect-error)|eslint-disable"))
 ((member_expression) @mask.exits (#match? @mask.exits "^process\\.(exit|exitCode|abort|kill)$"))
 ((member_expression) @mask.recognises
-  (#match? @mask.recognises "(NODE_ENV|NODE_TEST\\w*|JEST\\w*|VITEST\\w*|\\.stack|process\\.argv)$"))
+  (#match? @mask.recognises "(NODE_ENV|NODE_TEST\\w*|JEST\\w*|VITEST\\w*|\\.stack)$"))
 (throw_statement) @keep.check
 (call_expression function: (_) @keep.check (#match? @keep.check "^(assert|process\\.exit)\\b"))
+(call_expression function: (_) @keep.check (#match? @keep.check "^(Promise\\.)?reject$|^Object\\.freeze$"))
 ((string_fragment) @keep.check (#eq? @keep.check "use strict"))
 
 (binary_expression operator: ["&&" "||" "??"] @mask.skips)
-(member_expression property: (_) @mask.skips (#eq? @mask.skips "filter"))
+(member_expression property: (_) @mask.skips (#any-of? @mask.skips "filter" "isArray"))
 [(break_statement) (continue_statement)] @mask.leaves
 ((return_statement) @mask.leaves (#match? @mask.leaves "^return;?$"))
-(augmented_assignment_expression operator: ["||=" "??="] @mask.invents)
+(augmented_assignment_expression operator: ["||=" "??=" "&&="] @mask.invents)
 [(assignment_pattern) (object_assignment_pattern)] @mask.invents
 ((member_expression) @mask.clamps (#match? @mask.clamps "^Math\\.(min|max|abs)$"))
+(call_expression function: (identifier) @mask.invents (#eq? @mask.invents "Object"))
+
+; The start of an entry in a table: `table[key] ??= []` and `if (!table.has(key)) table.set(key, [])`.
+((expression_statement (augmented_assignment_expression left: (subscript_expression))) @sound
+  (#match? @sound "= (\\[\\]|\\{\\}|0|new (Set|Map)\\(\\));?$"))
+((if_statement !alternative) @sound
+  (#match? @sound "^if \\(![\\w.#]+\\.has\\(.*\\)\\) [\\w.#]+\\.set\\(.*, (\\[\\]|0|new (Set|Map)\\(\\))\\);?$"))
+((string) @sound (#match? @sound "^.(utf-?8|\\\\n).$"))

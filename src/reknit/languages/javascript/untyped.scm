@@ -1,1 +1,2 @@
 (formal_parameters (identifier) @binding)
+(formal_parameters (array_pattern (identifier) @binding))

@@ -3,43 +3,55 @@
 
 const { openSync, writeSync } = require('node:fs');
 
-// Where to report (a descriptor or a path), a seed, and what more to find out.
+// Where to report (a script's descriptor, or a path under tests), and what more to find out.
 const [, place, wanted] = /^(.*) \d+ (\w*)$/.exec(process.env.REKNIT_ORDERS ?? '') ?? [];
 const isScript = /^\d+$/.test(place);
+const report = place && (isScript ? Number(place) : openSync(place, 'a'));
 
-if (place) {
-  const report = isScript ? Number(place) : openSync(place, 'a');
-  const write = (kind, content) => {
-    try {
-      writeSync(report, `${JSON.stringify([kind, content])}\n`);
-    } catch {
-      // The program has closed the descriptor.
-    }
-  };
-  if (isScript) hide();
-  else require('./runners.cjs').hook(place);
-  if (isScript) {
-    process.on('uncaughtExceptionMonitor', (error) => {
-      const isHandled = process.listenerCount('uncaughtException') > 0;
-      const described = require('./errors.cjs').describe(error);
-      write(isHandled ? 'handled' : 'error', described);
-    });
+if (isScript) {
+  seed(process.env.REKNIT_SEED);
+  process.on('uncaughtExceptionMonitor', (error) => {
+    const isHandled =
+      process.listenerCount('uncaughtException') || process.hasUncaughtExceptionCaptureCallback();
+    write(isHandled ? 'handled' : 'error', require('./errors.cjs').describe(error));
+  });
+} else if (place) {
+  require('./runners.cjs').hook(place);
+}
+// A worker thread of the script loads this too, with no orders.
+if (isScript || !place) hide();
+// The process that runs `node --test` has no debugger. Those that it starts for each file have.
+if (wanted === 'values' && !process.execArgv.includes('--test')) {
+  require('./values.cjs').watch(write);
+}
+if (wanted) process.reknit = marker();
+
+function write(kind, content) {
+  try {
+    writeSync(report, `${JSON.stringify([kind, content])}\n`);
+  } catch {
+    // The program has closed the descriptor.
   }
-  // The process that runs `node --test` has no debugger. Those that it starts for each file have.
-  if (wanted === 'values' && !process.execArgv.includes('--test')) require('./values.cjs').watch(write);
-  if (wanted) process.reknit = marker(write);
+}
+
+// V8 reads the flag at the first draw. Left set, it would give every worker the same numbers.
+function seed(number) {
+  const { setFlagsFromString } = require('node:v8');
+  setFlagsFromString(`--random-seed=${number}`);
+  Math.random();
+  setFlagsFromString('--random-seed=0');
 }
 
 function hide() {
   delete process.env.REKNIT_ORDERS;
+  delete process.env.REKNIT_SEED;
   delete require.cache[__filename];
   const at = process.execArgv.indexOf(__filename);
   if (at > 0) process.execArgv.splice(at - 1, 2);
-  process.execArgv = process.execArgv.filter((word) => !word.startsWith('--random-seed='));
 }
 
 // In a trial, marked statements call this. A negative number starts a test.
-function marker(write) {
+function marker() {
   const runner = `${process.pid}.${require('node:worker_threads').threadId}`;
   const seen = new Set();
   return (number) => {

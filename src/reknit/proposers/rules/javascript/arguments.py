@@ -1,0 +1,86 @@
+"""A call whose arguments are not those that its function takes."""
+
+import itertools
+from collections.abc import Iterator
+
+from reknit import spelling
+from reknit.languages.javascript import fault as faults
+from reknit.languages.javascript.code import FUNCTIONS, Code
+from reknit.languages.javascript.flow import declaration, position
+from reknit.languages.shared.scene import Scene
+from reknit.records.repair import Reading
+
+ERRORS = ("TypeError",)
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    fault = faults.of(scene)
+    flow = fault.flow
+    reached = [each for holder in fault.holders for each in flow.trail(holder)]
+    for function in dict.fromkeys(e.function for e in reached if position(e) is not None):
+        for call in filter(
+            fault.is_on_stack if function.name != "constructor" else bool, flow.calls(function)
+        ):
+            if all(each.type != "spread_element" for each in call.arguments):
+                yield from _swapped(call, function)
+                yield from _left_out(call, function)
+                yield from _packed(call, function)
+
+
+def _words(code: Code) -> set[str]:
+    return {word.removesuffix("s") for word in spelling.senses(code.name)}
+
+
+def _swapped(call: Code, function: Code) -> Iterator[Reading]:
+    pairs = list(zip(call.arguments, (each.pattern for each in function.parameters), strict=False))
+    for (one, first), (other, second) in itertools.combinations(pairs, 2):
+        crossed = bool(_words(one) & _words(second)) + bool(_words(other) & _words(first))
+        if not (_words(one) & _words(first) or _words(other) & _words(second)):
+            support = (0.6 if len(pairs) == 2 else 0.45, 0.75, 0.9)[crossed]
+            edits = one.becomes(other.text) + other.becomes(one.text)
+            yield Reading(f"the arguments of `{call.name}` are swapped", support, edits)
+
+
+def _left_out(call: Code, function: Code) -> Iterator[Reading]:
+    arguments, wanted = call.arguments, function.required
+    if len(wanted) != len(arguments) + 1:
+        return
+    for index, parameter in enumerate(wanted):
+        visible = (
+            [declaration(call, name) for name in call.tree.visible(call.node)] if call.node else []
+        )
+        for variable in visible:
+            is_passed = any(each.text == variable.text for each in arguments)
+            is_own = variable.parent["value"].holds(call) or variable.parent.type in FUNCTIONS[:1]
+            if is_passed or is_own or not _words(variable) & _words(parameter):
+                continue
+            if index < len(arguments):
+                edits = arguments[index].wrapped(f"{variable.text}, ")
+            elif arguments:
+                edits = arguments[-1].suffixed(f", {variable.text}")
+            else:
+                edits = call["arguments"].becomes(f"({variable.text})")
+            support = 0.85 if variable.text == parameter.text else 0.65
+            yield Reading(f"`{call.name}` is not given its `{parameter.text}`", support, edits)
+
+
+def _packed(call: Code, function: Code) -> Iterator[Reading]:
+    """One object for several parameters, or the reverse."""
+    arguments, wanted = call.arguments, function.required
+    if len(wanted) == 1 and wanted[0].type == "object_pattern":
+        keys = [each["key"].text or each.pattern.text for each in wanted[0].children]
+        if 1 < len(arguments) <= len(keys):
+            named = [
+                key if key == e.text else f"{key}: {e.text}"
+                for key, e in zip(keys, arguments, strict=False)
+            ]
+            edits = call["arguments"].becomes(f"({{ {', '.join(named)} }})")
+            yield Reading(f"`{call.name}` takes one object", 0.75, edits)
+    elif len(wanted) > 1 and len(arguments) == 1 and arguments[0].type == "object":
+        given = {
+            each["key"].text or each.text: (each["value"] or each).text
+            for each in arguments[0].children
+        }
+        if set(given) == {each.text for each in wanted}:
+            edits = arguments[0].becomes(", ".join(given[each.text] for each in wanted))
+            yield Reading(f"`{call.name}` takes separate arguments", 0.85, edits)

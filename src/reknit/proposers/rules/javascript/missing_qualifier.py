@@ -1,0 +1,62 @@
+"""A member, named without its owner: `this`, its class, `Math` or an imported module."""
+
+import re
+from collections.abc import Iterator
+
+from reknit.languages.javascript import fault as faults
+from reknit.languages.javascript.code import CALLS, CLASSES, NAMES, Code, joined
+from reknit.languages.javascript.fault import Fault
+from reknit.languages.javascript.flow import declaration, is_written
+from reknit.languages.shared.scene import Scene
+from reknit.proposers.rules.javascript import _kin
+from reknit.records.repair import Reading
+
+ERRORS = ("UnknownName", "NotCallable")
+OWNERS = {
+    "Math": "abs ceil floor hypot max min pow random round sqrt trunc PI",
+    "JSON": "stringify",
+}
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    fault = faults.of(scene)
+    if fault.method:
+        yield from _static(fault)
+    elif scene.error.is_a("UnknownName") and (use := fault.unknown):
+        for owner, support, region in _owners(fault, use):
+            free = [e for e in region.inside(*NAMES) if e.text == use.text and not declaration(e)]
+            edits = joined(each.wrapped(f"{owner}.") for each in free)
+            yield Reading(f"`{use.text}` belongs to `{owner}`", support, edits)
+
+
+def _owners(fault: Fault, use: Code) -> Iterator[tuple[str, float, Code]]:
+    name, body = use.text, use.above("class_body", "object")
+    body = use.above("class_body") or body
+    members = [each for each in body.children if name in (each.name, each["key"].text)]
+    if any(each.token("static") for each in members):
+        yield body.parent.name, 0.9, body
+    elif use.function and body.holds(use.function):
+        known = fault.value(use.first(use.statement.inside("this")))
+        is_stored = re.search(rf"this\.{name}\b|(private|public|readonly) {name}\b", body.text)
+        if members or is_stored or (known and name in known.members):
+            yield "this", 0.9, body
+    yield from ((owner, 0.8, use.root) for owner, names in OWNERS.items() if name in names.split())
+    # `price`, where a record at hand has one.
+    for variable, value in fault.scene.frame.variables.items():
+        if value.type != "Map" and name in faults.keys(value) and not is_written(use):
+            yield variable, 0.7, use.statement
+
+
+def _static(fault: Fault) -> Iterator[Reading]:
+    """A static method, called on an instance."""
+    method = fault.method
+    for definition in fault.flow.functions(method):
+        owner = definition.above(*CLASSES).name
+        if definition.token("static") and fault.type_of(method.receiver) == owner:
+            if method.receiver.type not in CALLS:
+                edits = joined(each.receiver.becomes(owner) for each in _kin.accesses(method))
+                yield Reading(f"`{method.name}` is static", 0.85, edits)
+        elif owner == method.receiver.text and "this" not in definition["body"].text:
+            yield Reading(
+                f"`{method.name}` is called as static", 0.8, definition["name"].wrapped("static ")
+            )

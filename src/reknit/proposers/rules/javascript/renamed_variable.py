@@ -1,0 +1,43 @@
+"""A variable that was renamed everywhere but here, and so is now unused."""
+
+from collections.abc import Iterator
+
+from reknit import spelling
+from reknit.languages.javascript import fault as faults
+from reknit.languages.javascript.code import FUNCTIONS, NAMES, Code, joined
+from reknit.languages.javascript.flow import declaration, is_written, scope_of, uses
+from reknit.languages.shared.scene import Scene
+from reknit.records.repair import Reading
+
+ERRORS = ("UnknownName",)
+
+
+def read(scene: Scene) -> Iterator[Reading]:
+    use = faults.of(scene).unknown
+    if not use or is_written(use):
+        return
+    for name in use.tree.visible(use.node) if use.node else ():
+        binding = declaration(use, name)
+        is_function = binding.parent.type in FUNCTIONS and binding.parent["name"] == binding
+        is_ready = is_function or (
+            binding.start < use.start and not binding.parent["value"].holds(use)
+        )
+        if not binding or not is_ready or _is_read(binding) or name.startswith("_"):
+            continue
+        if is_function and not use.call and not use.passed_to:
+            continue
+        free = [
+            e for e in scope_of(binding).inside(*NAMES) if e.text == use.text and not declaration(e)
+        ]
+        is_related = spelling.senses(name) & spelling.senses(use.text)
+        is_local = binding.function == use.function and not is_function
+        support = 0.7 if is_related else 0.55 if is_local else 0.4
+        edits = joined(each.becomes(name) for each in free)
+        yield Reading(f"`{use.text}` stands for `{name}`, which nothing reads", support, edits)
+
+
+def _is_read(binding: Code) -> bool:
+    filling = ("push", "add", "set")
+    return binding.statement.type == "export_statement" or not all(
+        is_written(each) or each.access.name in filling for each in uses(binding)
+    )

@@ -1,0 +1,1 @@
+"""Tables of sources. In each, «old¦new» marks what is to change."""
