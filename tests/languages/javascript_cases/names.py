@@ -24,7 +24,7 @@ MENDED = {
     "super method": "class A { name() { return 'a'; } }\nclass B extends A {\n  name() { return «this¦super».name() + 'b'; }\n}\nconsole.log(new B().name());",
 }
 LEFT = {
-    "unknown": "console.log(nowhere);",
+    "unknown": "const total = 6;\nconsole.log(nowhere);",
     "two slips fit": "const total1 = 1, total2 = 2;\nconsole.log(total1, total2, total);",
     "a setting is overwritten": "const RATE = 1;\nfunction f(n) { if (n) RATE = 2; return RATE; }\nconsole.log(f(1));",
 }

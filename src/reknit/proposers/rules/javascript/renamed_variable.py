@@ -30,7 +30,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             e for e in scope_of(binding).inside(*NAMES) if e.text == use.text and not declaration(e)
         ]
         is_related = spelling.senses(name) & spelling.senses(use.text)
-        is_local = binding.function == use.function and not is_function
+        is_local = use.function and binding.function == use.function and not is_function
         support = 0.7 if is_related else 0.55 if is_local else 0.4
         edits = joined(each.becomes(name) for each in free)
         yield Reading(f"`{use.text}` stands for `{name}`, which nothing reads", support, edits)
