@@ -37,7 +37,7 @@ SCRIPTS = {
     "typo.rb": "total = 6\nputs totla\n",
     "typo.go": "package main\n\nvar total = 6\n\nfunc main() { println(totla) }\n",
     "shop/shop.py": "def total(prices, tip):\n    return sum(prices) - tip\n",
-    "shop/test_shop.py": "from shop import total\n\n\ndef test():\n    assert total([1, 2], 4) == 7\n",
+    "shop/test_shop.py": "from shop import *\ndef test():\n    assert total([1, 2], 4) == 7\n",
     **{f"job{n}/main.py": TYPO for n in range(JOBS)},
     "jobs.jsonl": "".join(f'{{"run": "job{n}/main.py"}}\n' for n in range(JOBS)),
 }
