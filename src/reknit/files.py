@@ -1,10 +1,12 @@
 """Replace a source file's content and nothing else about it."""
 
 import contextlib
+import glob
 import os
 import shutil
 import stat
 import time
+import zlib
 
 from reknit.records.evidence import shown
 from reknit.records.job import ReknitError
@@ -14,7 +16,7 @@ def read(path: str) -> bytes | None:
     try:
         with open(path, "rb") as file:
             return file.read()
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
         return None
 
 
@@ -28,7 +30,8 @@ def replace(path: str, old: bytes, new: bytes) -> None:
         _require(path, old)
         _write(path, "r+b", new)
     else:
-        scratch = _scratch(path)
+        # Runs with journals of their own share no lock, so each has its own scratch file.
+        scratch = f"{_scratch(path)}{os.urandom(4).hex()}.tmp"
         try:
             _write(scratch, "xb", new)
             with contextlib.suppress(PermissionError):  # a group that the user is not in
@@ -37,7 +40,7 @@ def replace(path: str, old: bytes, new: bytes) -> None:
             _require(path, old)
             os.replace(scratch, path)
         finally:
-            discard_scratch(path)
+            _discard(scratch)
         _sync_folder(os.path.dirname(path))
     # A cache such as a .pyc knows its source by size and whole second, so the second must differ.
     with contextlib.suppress(PermissionError):
@@ -45,18 +48,28 @@ def replace(path: str, old: bytes, new: bytes) -> None:
 
 
 def is_torn(current: bytes, old: bytes, new: bytes) -> bool:
-    """Whether `current` is what a write in place leaves if it stops halfway."""
-    written = len(os.path.commonprefix([current, new]))
-    return current == new[:written] + old[written:]
+    """Whether `current` is what a write in place leaves if it, or its rollback, stops halfway."""
+    restored = len(os.path.commonprefix([current, old]))
+    written = restored + len(os.path.commonprefix([current[restored:], new[restored:]]))
+    if len(current) == len(new) == written:
+        return True
+    return current[written:] == old[written:] and len(current) >= len(old)
 
 
 def discard_scratch(path: str) -> None:
-    with contextlib.suppress(OSError):
-        os.unlink(_scratch(path))
+    for scratch in glob.glob(glob.escape(_scratch(path)) + "*.tmp"):
+        _discard(scratch)
 
 
 def _scratch(path: str) -> str:
-    return os.path.join(os.path.dirname(path), f".reknit-{os.geteuid()}.tmp")
+    """How the names of a file's scratch files start. Its own may be too long to add to."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, f".reknit-{zlib.crc32(os.fsencode(name)):08x}-")
+
+
+def _discard(path: str) -> None:
+    with contextlib.suppress(OSError):
+        os.unlink(path)
 
 
 def _require(path: str, content: bytes) -> None:

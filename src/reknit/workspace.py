@@ -41,6 +41,10 @@ class Source:
                 .replace(b"\n", ending[0] or b"\n")
                 for index in hunk.new
             ]
+        # Where line ends are mixed, a blank line's `\n` must not join the `\r` before it.
+        for index, line in enumerate(result):
+            if line == b"\n" and index and result[index - 1].endswith(b"\r"):
+                result[index] = b"\r\n"
         return bom + b"".join(result)
 
 

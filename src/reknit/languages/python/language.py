@@ -1,7 +1,6 @@
 """Python, as a Language."""
 
 import ast
-import io
 import re
 import tokenize
 from collections.abc import Iterator
@@ -38,7 +37,7 @@ class Python:
         return python.Mutator(case)
 
     def encoding(self, source: bytes) -> str:
-        return tokenize.detect_encoding(io.BytesIO(source).readline)[0]
+        return tokenize.detect_encoding(iter(source.splitlines(keepends=True)).__next__)[0]
 
     def syntax_error(self, case: Case, path: str, text: str) -> str | None:
         error = parser.problem(text, case.failure.runtime)
