@@ -5,11 +5,12 @@ import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Levenshtein
 
 T = TypeVar("T", bound=Hashable)
 
 CONTEXT = 3
+MAX_PAIRS = 10**8
 UNENDED = "\\ No newline at end of file\n"
 
 
@@ -31,7 +32,12 @@ def hunks(old: Sequence[T], new: Sequence[T]) -> list[Hunk]:
     )
     found = []
     old_at = new_at = 0
-    for block in Indel.opcodes(before, after).as_matching_blocks():
+    # The first keeps the most lines, but takes a bit of memory for each pair of them.
+    if len(before) * len(after) <= MAX_PAIRS:
+        steps = Indel.opcodes(before, after)
+    else:
+        steps = Levenshtein.opcodes(before, after, score_hint=1)
+    for block in steps.as_matching_blocks():
         if (block.a, block.b) != (old_at, new_at):
             found.append(Hunk(range(old_at, block.a), range(new_at, block.b)))
         old_at, new_at = block.a + block.size, block.b + block.size

@@ -66,15 +66,12 @@ class Capture:
 
     def raised(self, error: BaseException, depth: int = 1) -> dict[str, Any]:
         places = _places(error)
-        if type(error).__name__.endswith("ExceptionGroup"):
-            first = vars(type(error)).get("exceptions") or inspect.getattr_static(
-                error, "exceptions"
-            )
-            return self.raised(first.__get__(error)[0], depth)
+        if any(base.__name__ == "BaseExceptionGroup" for base in type(error).__mro__):
+            return self.raised(inspect.getattr_static(error, "exceptions").__get__(error)[0], depth)
         kind = type(error)
         result: dict[str, Any] = {
             "type": kind.__name__,
-            "module": kind.__module__,
+            "module": str(kind.__module__),
             "families": [base.__name__ for base in kind.__mro__],
             "message": _message(error),
             "frames": self.frames(places),
@@ -88,8 +85,8 @@ class Capture:
                 result["frames"].append(_place(path, int(line), function))
         elif cause is not None and depth < MAX_CHAIN:
             result["cause"] = self.raised(cause, depth + 1)
-        if isinstance(error, SyntaxError) and error.filename and error.lineno:
-            result["frames"].append(_place(error.filename, error.lineno, "<module>"))
+        if isinstance(error, SyntaxError) and error.filename and type(error.lineno) is int:
+            result["frames"].append(_place(str(error.filename), error.lineno, "<module>"))
         return result
 
     def frames(self, places: list[tuple[types.FrameType, int, int]]) -> list[dict[str, Any]]:
@@ -136,7 +133,7 @@ def _frame(frame: types.FrameType, line: int, offset: int, with_values: bool) ->
         try:
             parts = islice(dict(operands.operands(frame, line)).items(), operands.MAX_OPERANDS)
             result["operands"] = {text: views.view(value, True) for text, value in parts}
-        except (SyntaxError, ValueError):  # the file has changed since it was loaded
+        except (SyntaxError, ValueError, RecursionError):  # the file has changed, or is too deep
             pass
     return result
 
@@ -170,7 +167,7 @@ def _details(error: BaseException) -> dict[str, str]:
             value = operands.attribute(error, name)
         except Exception:
             continue
-        if type(value) in (str, int) or type(value).__module__.startswith("pathlib"):
+        if type(value) in (str, int) or str(type(value).__module__).startswith("pathlib"):
             details[name] = str(value)[:MAX_MESSAGE]
     if isinstance(error, OSError) and "filename" in details:
         try:
@@ -186,8 +183,8 @@ def _lacking(error: BaseException, described: dict[str, Any]) -> dict[str, Any]:
     owner: Any
     if isinstance(error, ImportError) and (match := MISSING_IMPORT.match(described["message"])):
         owner, details["member"] = sys.modules.get(error.name or ""), match[1]
-    elif isinstance(error, AttributeError) and getattr(error, "name", None):
-        owner, details["member"] = inspect.getattr_static(error, "obj").__get__(error), error.name
+    elif isinstance(error, AttributeError) and "name" in details and hasattr(AttributeError, "obj"):
+        owner, details["member"] = vars(AttributeError)["obj"].__get__(error), details["name"]
     elif isinstance(error, AttributeError) and (found := _lacking_in_source(error, described)):
         owner, details["member"] = found
     else:

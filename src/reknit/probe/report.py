@@ -31,6 +31,7 @@ class Reporter:
         self.pid = os.getpid()
         self.failed = False
         self.typed = bytearray()
+        self.reserve = bytes(2 << 20)  # never touched, so it takes only address space
         for name in self.orders["unset"]:
             del os.environ[name]
 
@@ -55,7 +56,7 @@ class Reporter:
             # The program may have closed the descriptor, and its number may be a file of theirs.
             if os.path.samestat(os.fstat(self.descriptor), self.identity):
                 os.write(self.descriptor, ascii((kind, content)).encode() + b"\n")
-        except OSError:
+        except (OSError, MemoryError):
             pass
 
     def seed(self, random: "ModuleType") -> None:
@@ -91,6 +92,9 @@ class Reporter:
             if error.code not in (0, None):
                 self.record(lambda capture: capture.raised(error))
             return
+        if isinstance(error, MemoryError) and not self.failed and os.getpid() == self.pid:
+            self.reserve = b""  # which may leave room to say no more than this
+            self.write("error", {"type": "MemoryError", "message": ""})
         flush()
         self.record(lambda capture: capture.raised(error))
         original = sys.excepthook

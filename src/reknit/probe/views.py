@@ -123,21 +123,21 @@ def members(value: Any) -> list[str]:
 def describe(value: Any) -> dict[str, Any]:
     """The signature, documentation and place of a function, class or module."""
     if is_a(value, property):
-        return {"doc": (value.__doc__ or "")[:MAX_DOC]}
+        return {"doc": _text(value.__doc__)}
     if is_a(value, types.ModuleType):
         file, doc = fields(value).get("__file__"), fields(value).get("__doc__")
-        return {"defined": (file, 1) if file else None, "doc": (doc or "")[:MAX_DOC]}
+        return {"defined": (file, 1) if file and type(file) is str else None, "doc": _text(doc)}
     result: dict[str, Any] = {}
     function = value
     if is_a(value, type):
-        result["doc"] = str(of_type(value, "__doc__") or "")[:MAX_DOC]
+        result["doc"] = _text(of_type(value, "__doc__"))
         function = inspect.getattr_static(value, "__init__")
         if not is_a(function, types.FunctionType):
             return result
         function = types.MethodType(function, value)
     elif not is_a(value, FUNCTIONS):
         return result
-    result["doc"] = (result.get("doc", "") + (function.__doc__ or ""))[:MAX_DOC]
+    result["doc"] = (result.get("doc", "") + _text(function.__doc__))[:MAX_DOC]
     code = getattr(inspect.unwrap(getattr(function, "__func__", function)), "__code__", None)
     if code:
         result["defined"] = (code.co_filename, code.co_firstlineno)
@@ -146,6 +146,10 @@ def describe(value: Any) -> dict[str, Any]:
     except ValueError:  # many built-in functions have none
         pass
     return result
+
+
+def _text(doc: object) -> str:
+    return doc[:MAX_DOC] if type(doc) is str else ""
 
 
 def _signature(function: Any) -> str:

@@ -11,29 +11,48 @@ from dataclasses import replace
 from typing import Any
 
 from reknit import folders
+from reknit.languages.python.shapes import fits
 from reknit.project import Project
 from reknit.records.evidence import Error, Failure, Footprint, Frame, Runtime, Value
 from reknit.records.job import Ending
 
 Findings = dict[str, Any]
 
+Texts = tuple[str, ...]
+# The program can write to the report too, if only by mistake. An entry of another shape is noise.
+SHAPES = {
+    "error": Error | tuple[str, Error, Texts],  # a test's has its name and what it compared
+    "runtime": Runtime,
+    "footprint": Footprint,
+    "ran": tuple[str, int],
+    "test": tuple[str, str, int | float],
+    "uncollected": str,
+    "supporting": Texts,
+}
+
 
 def entries(report: bytes) -> Iterator[tuple[str, Any]]:
     """Python's probe writes a literal on each line, and the others JSON."""
-    for line in report.splitlines():
+    for line in re.findall(rb"(?m)^[(\[].*", report):
+        is_json = line[:1] == b"["
         try:
-            kind, content = (
-                json.loads(line) if line[:1] == b"[" else ast.literal_eval(line.decode())
+            kind, content = json.loads(line) if is_json else ast.literal_eval(line.decode())
+            is_sound = isinstance(kind, str) and (
+                is_json or fits(content, SHAPES.get(kind, object))
             )
-        except (SyntaxError, ValueError, TypeError):  # the run was killed as it wrote
-            continue
-        yield kind, content
+        except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            continue  # as when the run was killed as it wrote
+        if is_sound:
+            yield kind, content
 
 
 def parse(report: bytes) -> Findings:
     findings: Findings = {"ran": []}
     for kind, content in entries(report):
-        findings[kind] = [*findings["ran"], content] if kind == "ran" else content
+        if kind == "ran":
+            findings["ran"].append(content)
+        else:
+            findings[kind] = content
     return findings
 
 
@@ -51,7 +70,8 @@ def runtime_of(fields: Findings, project: Project, cwd: str) -> Runtime:
         runtime = replace(runtime, cache=None)
     loaded = dict.fromkeys(os.path.realpath(os.path.join(cwd, path)) for path in runtime.loaded)
     own = [path for path in loaded if project.owns(path) and not path.endswith((".so", ".pyc"))]
-    runtime = replace(runtime, loaded=tuple(own))
+    # A module from an archive has a path that is no file.
+    runtime = replace(runtime, loaded=tuple(filter(os.path.isfile, own)))
     if project.seal:  # Reknit runs the one and reads the other outside the sandbox
         seen = tuple(filter(project.may_see, runtime.search_path))
         runtime = replace(runtime, executable=project.seal.python, search_path=seen)
@@ -85,7 +105,9 @@ def failure(findings: Findings, ending: Ending, project: Project, cwd: str) -> F
         error = error.cause
     while error.cause and _is_passed_on(error):
         error = error.cause
-    in_source = error.is_a("SyntaxError") and error.frames and os.path.isfile(error.frames[-1].path)
+    # The place of a syntax error is in no module. One that is, is the program's own `raise`.
+    place = error.frames[-1] if error.frames and error.is_a("SyntaxError") else None
+    in_source = place and not place.module and os.path.isfile(place.path)
     return Failure("syntax" if in_source else "crash", status, error, runtime)
 
 
@@ -137,9 +159,9 @@ def _error(fields: dict[str, Any], project: Project, cwd: str) -> Error:
     return Error(
         **{
             **_frozen(fields),
-            "frames": tuple(_frame(frame, project, cwd) for frame in fields["frames"]),
-            "owner": _value(fields["owner"]) if "owner" in fields else None,
+            "frames": tuple(_frame(frame, project, cwd) for frame in fields.get("frames", ())),
+            "owner": _value(fields["owner"]) if fields.get("owner") else None,
             "catalog": _values(fields.get("catalog", {})),
-            "cause": _error(fields["cause"], project, cwd) if "cause" in fields else None,
+            "cause": _error(fields["cause"], project, cwd) if fields.get("cause") else None,
         }
     )

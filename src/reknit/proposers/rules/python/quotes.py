@@ -82,8 +82,8 @@ def _closings(line: str, at: int) -> Iterator[tuple[float, str]]:
         yield 0.85, line[:end] + quote + line[end + 1 :]
         return
     # The text may run to the brackets at the end of the line, or stop at a comma or an operator.
-    ending = re.search(r"[)\]},:]*\s*$", line)
-    ends = range(ending.start(), len(line.rstrip()) + 1) if ending else ()
+    ending = line.rstrip()
+    ends = range(len(ending.rstrip(")]},:")), len(ending) + 1)
     breaks = [
         each.start()
         for each in re.finditer(r"[,)\]]| [+%] ", line)
