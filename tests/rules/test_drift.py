@@ -1,6 +1,7 @@
 """A private library that has changed, which no model or table can know."""
 
 import pytest
+from conftest import tool
 
 LIBRARY = '''
 class Sheet:
@@ -101,6 +102,35 @@ def test_the_standard_library_needs_no_table(mends):
 )
 def test_known_removals(mends, marked):
     mends(marked)
+
+
+def test_names_that_moved_together_are_one_repair(mends):
+    mends("from collections«¦.abc» import Mapping, Set\nprint(Mapping, Set)")
+
+
+def test_a_name_that_a_module_only_passes_on_keeps_its_old_name(box):
+    box.write("vendor/words.py", "def force_str(value):\n    return str(value)\n")
+    box.write("compat.py", "from vendor.words import force_unicode\n")
+    result = box.heal("from compat import force_unicode\nprint(force_unicode(1))\n")
+    assert (result.verdict, result.stdout) == ("repaired", "1\n")
+    assert box.read("compat.py") == "from vendor.words import force_str as force_unicode\n"
+
+
+def test_an_import_alone_does_not_prove_a_faint_likeness(box, leaves):
+    box.write("vendor/words.py", "def unpack(value):\n    return value\n")
+    leaves("from vendor.words import re_pack\ndef later():\n    return re_pack(1)\nprint(1)")
+
+
+def test_the_standard_function_that_a_library_now_uses_is_suggested(box):
+    box.write("vendor/words.py", "from shlex import join, quote\n")
+    result = box.heal("from vendor.words import shell_quote\nprint(shell_quote('a b'))\n")
+    assert result.verdict == "suggested"
+    assert "+from shlex import quote as shell_quote" in result.stderr
+
+
+def test_a_module_that_python_dropped_is_no_slip(box):
+    result = box.heal("import pipes\n", flags=["--python", tool("python3.13/bin/python")])
+    assert result.verdict == "left" and "pip install standard-pipes" in result.last_line
 
 
 def test_a_model_gets_only_a_short_list(box, model):

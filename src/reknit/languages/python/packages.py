@@ -73,6 +73,18 @@ LOOKALIKES = frozenset(
         "xlwt",
     ]
 )
+# Modules that Python 3.12 and 3.13 dropped, with the packages that carry them on.
+DROPPED = {
+    "distutils": "setuptools",
+    "audioop": "audioop-lts",
+    **{
+        name: f"standard-{name}"
+        for name in (
+            *("aifc", "cgi", "cgitb", "chunk", "imghdr", "mailcap", "nntplib", "pipes"),
+            *("sndhdr", "sunau", "telnetlib", "uu", "xdrlib"),
+        )
+    },
+}
 MANIFESTS = ("requirements*.txt", "requirements/*.txt", "pyproject.toml", "setup.*", "Pipfile")
 RENAMED = {
     "ConfigParser": "configparser",

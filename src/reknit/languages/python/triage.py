@@ -133,13 +133,16 @@ def _missing_module(case: Case, error: Error) -> str | None:
     if not error.is_a("ModuleNotFoundError") or not name:
         broken = re.search(r"(?i)\binstall|shared object|undefined symbol", error.message)
         return f"an installed package is incomplete: {error.message}" if broken else None
+    python = shlex.quote(shown(case.failure.runtime.executable))
+    if name in packages.DROPPED:
+        install = f"{python} -m pip install {packages.DROPPED[name]}"
+        return f"Python no longer comes with the module {name}; to get it back: {install}"
     importer = [frame for frame in error.frames if not frame.path.startswith("<")][-1:]
     if importer and importer[0].own and ("." in name or packages.meant(case, name)):
         return None
     top = name.partition(".")[0]
     if top in sys.stdlib_module_names:
         return f"this Python lacks the standard module {top}; use one that has it (--python)"
-    python = shlex.quote(shown(case.failure.runtime.executable))
     package = packages.DISTRIBUTIONS.get(top, top)
     return f"install the missing package: {python} -m pip install {package}"
 

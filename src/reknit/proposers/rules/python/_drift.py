@@ -4,8 +4,10 @@ import ast
 import functools
 import os
 import re
+import sys
 from collections.abc import Iterator
 
+from reknit import files, spelling
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import bound_name
 from reknit.proposers.rules.python import _members
@@ -68,11 +70,12 @@ def texts(package: str) -> Iterator[tuple[str, bytes]]:
             each for each in folders if each not in ("tests", "testing", "__pycache__")
         )
         for name in sorted(names):
-            if room > 0 and (name.endswith(TEXTS) or name.isupper()):
-                with open(os.path.join(folder, name), "rb") as file:
+            path = os.path.join(folder, name)
+            if room > 0 and (name.endswith(TEXTS) or name.isupper()) and os.path.isfile(path):
+                with open(path, "rb") as file:
                     data = file.read(room)
                 room -= len(data)
-                yield os.path.join(folder, name), data
+                yield path, data
 
 
 @functools.lru_cache(maxsize=8)
@@ -126,6 +129,31 @@ def documented(scene: Scene) -> list[str]:
     )
 
 
+def borrowed(scene: Scene) -> dict[str, str]:
+    """The library's imports from standard modules whose names end the missing one's."""
+    owner, path = scene.error.owner, library_file(scene)
+    if not owner or owner.type != "module" or not path:
+        return {}
+    words = spelling.words(scene.error.details.get("member", ""))
+    endings = {"".join(words[start:]) for start in range(len(words)) if words[1:]}
+    source = (files.read(path) or b"").decode(errors="replace")
+    return {
+        name: module
+        for module, names in re.findall(r"(?m)^from ([a-z][\w.]*) import ([\w, ]+)$", source)
+        if module.partition(".")[0] in sys.stdlib_module_names
+        for name in map(str.strip, names.split(","))
+        if "".join(spelling.words(name)) in endings and name in scene.error.catalog
+    }
+
+
+def as_a_guess(scene: Scene, support: float) -> float:
+    """An import that works shows only that a name exists, and its uses may never run."""
+    if scene.lacking or support >= 0.7 or is_ours(scene):
+        return support
+    uses = scene.file.reads(scene.error.details.get("member", ""))
+    return support if any(not scene.file.function(each) for each in uses) else min(support, 0.4)
+
+
 def renamed(scene: Scene, name: str) -> tuple[Edit, ...]:
     """Every use of the missing attribute or imported name, under a new one."""
     if scene.lacking:
@@ -134,7 +162,12 @@ def renamed(scene: Scene, name: str) -> tuple[Edit, ...]:
     edits = []
     for alias in (each for each in scene.within(ast.alias) if each.name == old):
         start = file.span(alias)[0]
-        edits.append(file.splice(start, start + len(alias.name), name))
+        # A module that imports a name and makes no use of it passes it on to others.
+        is_passed_on = scene.caller and not (
+            alias.asname or file.reads(alias.name) or file.reads(name)
+        )
+        text = f"{name} as {old}" if is_passed_on else name
+        edits.append(file.splice(start, start + len(alias.name), text))
         edits += (
             []
             if alias.asname

@@ -14,7 +14,7 @@ ERRORS = ("AttributeError", "ImportError")
 
 def read(scene: Scene) -> Iterator[Reading]:
     owner, name = scene.error.owner, scene.error.details.get("member", "")
-    if not owner or _drift.documented(scene):
+    if not owner or _drift.documented(scene) or _drift.borrowed(scene):
         return
     if isinstance(literal(getattr(scene.lacking, "value", None)), int | float):
         return  # a method of a bare number: the brackets are at fault as well
@@ -29,7 +29,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     for other, likeness in spelling.near(name, members):
         yield Reading(
             f"there is no `{name}`; it is a slip for `{other}`",
-            likeness,
+            _drift.as_a_guess(scene, likeness),
             _drift.renamed(scene, other),
         )
     if not _drift.is_ours(scene):

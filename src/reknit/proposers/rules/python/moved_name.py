@@ -3,7 +3,7 @@
 import ast
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from reknit.languages.python.scene import Scene
 from reknit.proposers.rules.python import _drift, _members
@@ -34,10 +34,16 @@ def read(scene: Scene) -> Iterator[Reading]:
             moved(scene, name, hint[1].removesuffix(f".{name}")),
         )
     homes = sorted(_homes(package, name), key=lambda module: module.count(".")) if package else []
+    # What else the statement imports in vain may have gone the same way.
+    lost = [
+        each.name for each in scene.within(ast.alias) if owner and each.name not in owner.members
+    ]
     for module in homes[:3]:
+        also = [each for each in lost if each != name and module in _homes(package or "", each)]
         # The shallowest is the public one. Several as shallow may be different things.
         support = 0.8 if module.count(".") == homes[0].count(".") else 0.5
-        yield Reading(f"`{name}` now lives in `{module}`", support, moved(scene, name, module))
+        edits = moved(scene, name, module, also=also)
+        yield Reading(f"`{name}` now lives in `{module}`", support, edits)
 
 
 def _homes(package: str, name: str) -> Iterator[str]:
@@ -68,7 +74,9 @@ def _homes(package: str, name: str) -> Iterator[str]:
             yield ".".join(parts)
 
 
-def moved(scene: Scene, name: str, module: str, new: str | None = None) -> tuple[Edit, ...]:
+def moved(
+    scene: Scene, name: str, module: str, new: str | None = None, also: Collection[str] = ()
+) -> tuple[Edit, ...]:
     """Every use of the missing name, from another module and perhaps under another name."""
     file, statement, new = scene.file, scene.statement, new or name
     if scene.lacking:
@@ -86,7 +94,7 @@ def moved(scene: Scene, name: str, module: str, new: str | None = None) -> tuple
     if not isinstance(statement, ast.ImportFrom):
         return ()
     gone = scene.error.is_a("ModuleNotFoundError")
-    taken = [each for each in statement.names if gone or each.name == name]
+    taken = [each for each in statement.names if gone or each.name in (name, *also)]
     kept = [file.source(each) for each in statement.names if each not in taken]
     names = [
         f"{new} as {each.asname or name}" if new != name else file.source(each) for each in taken

@@ -82,12 +82,12 @@ def read(scene: Scene) -> Iterator[Reading]:
                 if is_extended
                 else 0.4
                 if is_described
-                else 0.2 * is_short_list
+                else 0.2 * bool(is_short_list and (use or wanted & theirs))
             )
             if support:
                 yield Reading(
                     f"`{name}` is gone, and `{new}` is the nearest that takes its arguments",
-                    support,
+                    _drift.as_a_guess(scene, support),
                     _drift.renamed(scene, new),
                 )
     # `get_width()` or `width()` that became a property.
