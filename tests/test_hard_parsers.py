@@ -16,6 +16,8 @@ from reknit.batch import jobs
 from reknit.case import Budget, Case
 from reknit.languages import loading
 from reknit.languages.bash import failures as bash
+from reknit.languages.bash.steps import Steps
+from reknit.languages.go import events
 from reknit.languages.go import failures as go
 from reknit.languages.javascript import failures as node
 from reknit.languages.python import report
@@ -192,8 +194,13 @@ def test_a_file_of_jobs(damaged, tmp_path):
 
 def go_events(data):
     with open("1.events", "wb") as file:
-        file.write(data)
-    return list(go.of_tests(".", text(data), ".", lambda package: []))
+        file.write(b".\n" + data)
+    return list(events.entries(".", text(data), ".", lambda cwd, package: None))
+
+
+def bash_script(data):
+    steps = Steps(data, Job("a.sh", (), "script", ".", Settings()))
+    return bash.of_script(steps, text(data), FAILED), steps.lines, bash.of_tests(text(data))
 
 
 PANIC = "panic: runtime error: no\n\ngoroutine 1 [running]:\nmain.f(0x1)\n\t/a.go:3 +0x1\n\n"
@@ -211,12 +218,16 @@ TRACEBACKS = {
         "ruby: a.rb:3: syntax error\n  f(\n   ^~ expected\na.rb:1:in `f'\n",
     ),
     "go": (
-        lambda data: (go.of_output(text(data), "."), go.PLACE.findall(text(data))),
-        "./a.go:1:2: undefined: x\n\tmore\n" + PANIC,
+        lambda data: (
+            go.of_build(text(data), "."),
+            go.of_panic(text(data)),
+            go.PLACE.findall(text(data)),
+        ),
+        "# p\n./a.go:1:2: undefined: x\n\tmore\n" + PANIC,
     ),
     "go test": (go_events, json.dumps(EVENT) + "\n"),
     "bash": (
-        lambda data: (bash.of_script(data, text(data), FAILED, "."), bash.of_tests(text(data))),
+        bash_script,
         "step\0001 0\0f\0003\0a.sh\x1fa.sh\0007\0f\0\x1e\nnot ok 1 t\na.sh: line 3: x: unbound variable\n",
     ),
 }
@@ -226,7 +237,8 @@ TRACEBACKS = {
 def test_what_other_runtimes_say(damaged, tmp_path, name):
     read, sample = TRACEBACKS[name]
     (tmp_path / "a.sh").write_text("f\n")
-    assert read(sample.encode())[0] in [read(data)[0] for data in damaged(sample.encode())]
+    whole = read(sample.encode())
+    assert whole[0] and whole[0] in [read(data)[0] for data in damaged(sample.encode())]
 
 
 LONG = {
