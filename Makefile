@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-full lint bench lock
+.PHONY: demo tools test test-full lint bench lock
 
 $(BIN)/reknit: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -14,12 +14,15 @@ demo: $(BIN)/reknit
 	copy=$$(mktemp -d) && cp examples/report.py examples/sales.csv "$$copy" && cd "$$copy" && \
 		$(abspath $(BIN))/reknit --model none report.py sales.csv
 
-test: $(BIN)/reknit
+tools: $(BIN)/reknit
 	scripts/install-sandbox-tests
 	scripts/install-test-tools 135M
 	scripts/install-runtimes
 	scripts/install-web-tools
-	$(BIN)/pytest -n auto -q
+
+# Many tests wait for a server or a time limit, so one more runs than there are cores.
+test: tools
+	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) -q
 
 test-full: test
 	scripts/install-sandbox-tests full

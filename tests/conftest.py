@@ -19,6 +19,18 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 TOOLS = Path(os.environ.get("REKNIT_TEST_TOOLS") or CACHE / "reknit-tests")
 
 
+RULE_TABLES = re.compile(r"tests/rules/|_rules\.py|test_go_(names|panics|types)\.py")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tables of rules are too long for CI, which runs every third row. `full` has the rest."""
+    rows = [item for item in items if RULE_TABLES.search(item.nodeid) and "[" in item.name]
+    for index, item in enumerate(rows):
+        if index % 3:
+            item.add_marker(pytest.mark.full)
+
+
 def tool(name):
     """Something that scripts/install-test-tools installs."""
     if not (TOOLS / name).exists():

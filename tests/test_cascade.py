@@ -42,6 +42,7 @@ def test_the_cost_limit_stops_a_cloud_model_and_not_a_free_one(box, model, host)
     assert (result.stdout, host.requests) == ("6\n", [])
 
 
+@pytest.mark.full
 def test_a_model_that_hangs_leaves_time_for_the_next(box, model, host):
     host.says(HANG)
     model.says(AREA)

@@ -79,6 +79,7 @@ def test_a_project_that_shadows_the_standard_library_is_still_described(box):
     assert box.heal("import ast, token\n" + TYPO).stdout == "6\n"
 
 
+@pytest.mark.full
 def test_endless_output_does_not_grow_memory(box):
     box.write(
         "main.py", "import sys\nfor _ in range(600):\n    sys.stdout.write('x' * 2**20)\n" + TYPO

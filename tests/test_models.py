@@ -88,7 +88,7 @@ def test_a_stall_moves_up_the_cascade_even_with_a_timestamp_in_the_output(box, m
         ("ollama/absent", "run `ollama pull absent`"),
         ("gone.gguf", "No such file"),
         ("main.gguf", "not a GGUF file"),
-        ("hf/some/repo", "cannot download it"),
+        pytest.param("hf/some/repo", "cannot download it", marks=pytest.mark.full),
     ],
 )
 def test_an_unusable_model_moves_up_the_cascade(box, model, first, says):

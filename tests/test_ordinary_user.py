@@ -68,6 +68,7 @@ def test_the_sandboxes_hold(installed):
     passes(installed, "test_sandbox.py", "test_sandbox_programs.py", "-k", "not Linux")
 
 
+@pytest.mark.full
 def test_repairs_are_made(installed):
     chosen = "heals or mends or blocked or laptop"
     passes(installed, "test_sandbox_repairs.py", "test_new_users.py", "-k", chosen)

@@ -48,6 +48,7 @@ def test_the_users_words_rank_the_place(box):
     )
 
 
+@pytest.mark.full
 def test_a_test_that_hangs(box):
     source = "def total(prices, tip):\n    while tip > 0:\n        tip += 1\n        prices[0] += 1\n    return sum(prices)\n"
     assert_verified(
@@ -127,7 +128,10 @@ def test_a_slow_loop_is_left_to_end(box):
         "def total(prices, tip):\n    for price in «[]¦prices»:\n        tip += price\n    return tip\n",
         "class Bill:\n    «¦@property\n    »def is_free(self):\n        return False\n\n\ndef total(prices, tip):\n    return 0 if Bill().is_free else sum(prices) + tip\n",
         "class Bill:\n    is_free = «True¦False»\n\n\ndef total(prices, tip):\n    if Bill.is_free:\n        prices = []\n    return sum(prices) + tip\n",
-        "FEES = [1] «**¦+» [2]\n\n\ndef total(prices, tip):\n    return sum(prices) + tip * (FEES[1] - FEES[0])\n",
+        pytest.param(
+            "FEES = [1] «**¦+» [2]\n\n\ndef total(prices, tip):\n    return sum(prices) + tip * (FEES[1] - FEES[0])\n",
+            marks=pytest.mark.full,
+        ),
         "from statistics import StatisticsError, mean\n\n\ndef total(prices, tip):\n    try:\n        mean(prices[1:])\n    except «NoData¦StatisticsError»:\n        return prices[0] + tip\n    return sum(prices) + tip\n",
     ],
 )

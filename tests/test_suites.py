@@ -297,6 +297,7 @@ def test_an_unset_pythonpath_in_the_command_stays_unset(box):
     assert box.reknit("--test", "PYTHONPATH=$PYTHONPATH:src pytest -q # don't").returncode == 0
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("source", "tests", "command"),
     [

@@ -1,7 +1,7 @@
 """A project of several files in each language, healed by its own tests."""
 
 import pytest
-from runtimes import IS_NEWEST, assert_mended, equip, lay, with_packages
+from runtimes import assert_mended, equip, lay, with_packages
 
 RATES = "exports.tax = (net) => {\n  return net / 10;\n};\n"
 CART = "const { tax } = require('./rates');\n\nexports.total = (net, tip) => {\n  const gross = net + tax(net);\n  return gross «-¦+» tip;\n};\n"
@@ -66,7 +66,7 @@ BASH = {
             "rspec",
             "2 tests pass",
             id="rspec",
-            marks=pytest.mark.skipif(IS_NEWEST, reason="Debian's only"),
+            marks=pytest.mark.full,
         ),
         pytest.param(GO, "go test ./...", "2 tests pass", id="go"),
         pytest.param(BASH, "bash check.sh", "the command passes", id="bash"),

@@ -37,6 +37,7 @@ SUBMISSIONS = {
 QUICK = ("javascript", "bash")
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     "name",
     [pytest.param(name, marks=[pytest.mark.full] * (name not in QUICK)) for name in SUBMISSIONS],
