@@ -76,13 +76,14 @@ def run(words: list[str]) -> int:
             "log": log.raw.fileno(),
             "secrets": log.secrets.fileno(),
             "secret_name": SECRET_NAME.pattern,
-            "quit_on_stop": choices.pal_quit_on_stop,
+            "quit_on_stop": choices.pal_quit_on_stop or job.settings.ci,
             "has_model": bool(job.settings.model),
         }
         path = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), LIBRARY)))
         program.launcher.environment |= {"REKNIT_PAL": ascii(plan), "PYTHONPATH": path}
         ending = program.run().ending
     status = 124 if ending.timed_out else ending.status
+    status = int(status != 0) if job.settings.ci else status
     if helpdesk.is_busy:  # llama.cpp crashes if the usual exit finds it at work
         os._exit(status if status >= 0 else 128 - status)
     return status

@@ -34,6 +34,10 @@ class AtPrompt:
     def say(self, lines: Iterable[str]) -> None:
         self.request("say", "".join(f"{self._shown(line)}\n" for line in lines))
 
+    def show_code(self, code: str) -> None:
+        """As the model wrote it: a new mask could hide a part of what the user is to accept."""
+        self.request("say", "".join(f"    {wording.printable(row)}\n" for row in code.split("\n")))
+
     def ask(self, question: str) -> bool | None:
         answer = self.answer_to(question)
         return None if answer is None else answer in ("y", "yes")

@@ -14,7 +14,7 @@ from reknit.project import Project
 from reknit.records.events import Notice
 from reknit.records.evidence import Runtime, shown
 from reknit.records.job import Job, ReknitError
-from reknit.records.repair import Change, Edit, Patch
+from reknit.records.repair import Change, Edit, Patch, applied
 from reknit.seams import Face
 from reknit.secrets import Masker
 from reknit.workspace import UNCHANGED, Unreadable, Workspace
@@ -56,7 +56,7 @@ class Site:
                 "not saved: the order is no fixed text in a file that Reknit may edit"
             )
         tree, call = self._found
-        patch = Patch({self._path: _applied(tree, self._edit(tree, call, code))})
+        patch = Patch({self._path: applied(tree.text, [self._edit(tree, call, code)])})
         masker = Masker()
         entry = Entry(
             workspace.project.root,
@@ -81,6 +81,8 @@ class Site:
         given = _arguments(call)
         if len(given) < len(call.args) + len(call.keywords):
             raise ReknitError("not saved: the call's arguments are not written out")
+        if tree.enclosing(call, ast.JoinedStr) and self._runtime.version < (3, 12):
+            raise ReknitError("not saved: before Python 3.12, an f-string cannot hold the code")
         if "current_code" not in given:
             # From the end, as the order may stand in brackets of its own.
             start, end = tree.span(given["order"])[1], tree.span(call)[1] - 1
@@ -99,10 +101,6 @@ def _arguments(call: ast.Call) -> dict[str, ast.expr]:
     return dict(zip(PARAMETERS, plain, strict=False)) | named
 
 
-def _applied(tree: Tree, edit: Edit) -> str:
-    return tree.text[: edit.start] + edit.text + tree.text[edit.end :]
-
-
 def rewritten(source: str, old: str, new: str, runtime: Runtime) -> str | None:
     """Source with `new` for the string `old`, which may be in the code of another order."""
     if parser.problem(source, runtime):
@@ -117,6 +115,6 @@ def rewritten(source: str, old: str, new: str, runtime: Runtime) -> str | None:
             kept = tree.source(node).replace(value, wanted)  # its quotes and lines, if they can be
             with contextlib.suppress(SyntaxError, ValueError):
                 if ast.literal_eval(f"({kept})") == wanted:
-                    return _applied(tree, tree.replace(node, kept))
-            return _applied(tree, tree.replace(node, repr(wanted)))
+                    return applied(source, [tree.replace(node, kept)])
+            return applied(source, [tree.replace(node, repr(wanted))])
     return None

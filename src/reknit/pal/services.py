@@ -53,7 +53,7 @@ class Services:
             return None
         if self._trusts:
             return self._masker.unmask(code), self._saves
-        answer = None if self._settings.ci else self._face.answer_to(CONFIRM)
+        answer = self._face.answer_to(CONFIRM)
         if answer not in ("y", "yes", "s", "save"):
             raise ReknitError("the code was not run")
         return self._masker.unmask(code), self._saves or answer in ("s", "save")
@@ -69,7 +69,7 @@ class Services:
                 continue
             if code:
                 face.say([f"reknit: {model.name} answers:"])
-                face.say(f"    {line}" for line in code.split("\n"))
+                face.show_code(code)
                 return code
             face.emit(Notice(f"{model.name} gave no code that could run"))
         return None

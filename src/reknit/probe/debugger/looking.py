@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import linecache
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import islice
-from types import FrameType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from .. import operands, views
-from .driver import source_file
+from .driver import is_library, source_file
 from .scopes import globals_of
 
 MAX_FRAMES = 12
 MAX_VARIABLES = 15
-MAX_FIELDS = 200
+MAX_FIELDS, MAX_ITEMS, MAX_PARTS = 200, 20, 5000  # of the search for secrets
+ATOMS = (str, bytes, int, float, type(None), FunctionType)
 AROUND = 12  # lines of source on each side
 
 
@@ -28,28 +30,47 @@ def named(path: str) -> str:
 
 
 def secrets(frames: Iterable[FrameType], pattern: str) -> list[str]:
-    """The texts that go by a secret's name there: as a variable, or one level down."""
+    """The texts that go by a secret's name there: as a variable, or within one, nearest first."""
     scopes = [names for frame in frames for names in (globals_of(frame), frame.f_locals)]
     scopes.append(vars(sys.modules["__main__"]))
     pairs: list[tuple[Any, Any]] = [*os.environ.items()]
     for scope in {id(each): each for each in scopes}.values():
-        for name, value in list(scope.items()):
-            pairs += [(name, value), *islice(_parts(value), MAX_FIELDS)]
+        pairs += list(scope.items())
+    limit, seen = len(pairs) + MAX_PARTS, set()
+    for name, value in pairs:
+        is_special = type(name) is str and name[:2] == "__"
+        if len(pairs) < limit and not (is_special or views.is_a(value, ATOMS) or id(value) in seen):
+            seen.add(id(value))
+            with contextlib.suppress(Exception):  # a proxy in C may refuse its `__dict__`
+                pairs += _parts(value)[:MAX_FIELDS]
     return [
         os.fsdecode(value)
         for name, value in pairs
-        if type(name) is str and type(value) in (str, bytes) and _matches(pattern, name)
+        if type(name) is str and type(value) in (str, bytes) and is_secret(pattern, name)
     ]
 
 
-def _parts(value: Any) -> Iterator[tuple[Any, Any]]:
-    if views.is_a(value, dict):
-        return iter(list(islice(dict.items(value), MAX_FIELDS)))
-    return iter(views.fields(value).items() if _is_data(value) else ())
+def _parts(value: Any) -> list[tuple[Any, Any]]:
+    """Of modules and classes, only the project's own are opened."""
+    if base := views.container(value):
+        if base is dict:
+            return list(islice(dict.items(value), MAX_FIELDS))
+        return [(None, item) for item in list(islice(base.__iter__(value), MAX_ITEMS))]
+    if views.is_a(value, type):
+        names = views.of_type(value, "__dict__").copy()
+        return [*names.items()] if _is_own(sys.modules.get(names.get("__module__"))) else []
+    if views.is_a(value, ModuleType):
+        return [*views.fields(value).items()] if _is_own(value) else []
+    return [(None, type(value)), *views.fields(value).items()]
+
+
+def _is_own(module: object) -> bool:
+    file = views.fields(module).get("__file__")
+    return type(file) is str and not is_library(file)
 
 
 @lru_cache(maxsize=4096)
-def _matches(pattern: str, name: str) -> bool:
+def is_secret(pattern: str, name: str) -> bool:
     return bool(re.search(pattern, name))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import CodeType, FrameType
 from typing import Any
 
@@ -28,12 +28,18 @@ def globals_of(frame: FrameType) -> dict[str, Any]:
 
 
 def run(code: CodeType, frame: FrameType, binds_globals: bool = False) -> Any:
-    if not _is_function(frame):
+    if not _is_function(frame.f_code):
         return eval(code, globals_of(frame) if binds_globals else frame.f_globals, frame.f_locals)
     scope = Scope(frame)
+    # The body of a class looks for globals in the dictionary itself.
+    in_classes = {
+        name for each in _nested(code) if not _is_function(each) for name in each.co_names
+    }
+    outer = globals_of(frame)
+    scope.update({name: outer[name] for name in in_classes - scope.keys() if name in outer})
     before = dict(scope)
     try:
-        return eval(code, scope.outer if binds_globals else scope, scope)
+        return eval(code, outer if binds_globals else scope, scope)
     finally:
         changed = [name for name in scope if before.get(name, scope) is not scope[name]]
         assign(frame, {name: scope[name] for name in changed if name[:2] != "__"})
@@ -46,12 +52,19 @@ def assign(frame: FrameType, values: Mapping[str, object]) -> None:
 
 def commit(frame: FrameType) -> None:
     """Before Python 3.13, `f_locals` is a copy, and the next look at it would undo a change."""
-    if sys.version_info < (3, 13) and _is_function(frame):
+    if sys.version_info < (3, 13) and _is_function(frame.f_code):
         import ctypes
 
         ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), ctypes.c_int(0))
         frame.f_locals  # noqa: B018  (that call works only once after each look)
 
 
-def _is_function(frame: FrameType) -> bool:
-    return bool(frame.f_code.co_flags & inspect.CO_OPTIMIZED)
+def _is_function(code: CodeType) -> bool:
+    return bool(code.co_flags & inspect.CO_OPTIMIZED)
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    for each in code.co_consts:
+        if isinstance(each, CodeType):
+            yield each
+            yield from _nested(each)

@@ -34,8 +34,10 @@ class Tee(io.FileIO):
 
 
 class Console:
-    def __init__(self, log: int, interrupted: Callable[[], None]) -> None:
-        self._log, self._interrupted = log, interrupted
+    def __init__(
+        self, log: int, interrupted: Callable[[], None], answered: Callable[[str, str], None]
+    ) -> None:
+        self._log, self._interrupted, self._answered = log, interrupted, answered
         self._marks: set[bytes] = set()
         self._input = builtins.input
         self.is_reading = False
@@ -81,6 +83,7 @@ class Console:
                 self._interrupted()
             finally:
                 self.is_reading = False
+        self._answered(str(prompt), line)
         os.write(self._log, line.encode(errors="replace") + b"\n")
         return line
 

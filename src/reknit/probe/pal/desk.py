@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import linecache
 import sys
 import traceback
@@ -55,7 +56,12 @@ class Desk:
         name = self.files.setdefault(order, self.file_names.replace("{}", str(len(self.files) + 1)))
         # With no time, the entry is kept though there is no such file.
         linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
-        scopes.run(compile(code, name, "exec", dont_inherit=True), caller, "global" in code)
+        compiled = compile(code, name, "exec", dont_inherit=True)
+        scopes.run(compiled, caller, any(map(_binds_globals, ast.walk(ast.parse(code)))))
+
+
+def _binds_globals(node: ast.AST) -> bool:
+    return isinstance(node, ast.Global) or (isinstance(node, ast.Name) and node.id == "globals")
 
 
 def show(error: BaseException) -> None:

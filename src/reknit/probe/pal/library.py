@@ -6,6 +6,7 @@ import sys
 from types import FrameType
 from typing import Any
 
+from . import variables
 from .desk import CODE_MARK, ORDER_MARK, Desk
 from .keeping import (
     preserve_full_context,
@@ -33,9 +34,8 @@ __all__ = [
     "share_memory",
 ]
 
-EXEC: Any = None  # code to run
-RESULT: Any = None  # what the call returns
-EXCEPTION: Any = None  # what it raises instead
+EXEC = RESULT = EXCEPTION = None  # for `dir` and editors; the values are in `variables`
+sys.modules[__name__].__class__ = variables.Module
 
 send, receive = share_memory, retrieve_shared_memory
 
@@ -58,65 +58,63 @@ def login(address_hint: object = None) -> None:
 
 def do(order: str, current_code: str | None = None) -> Any:
     """Stop, then run EXEC in the caller's scope, and raise EXCEPTION or return RESULT."""
-    global EXEC, RESULT, EXCEPTION
     caller, desk = sys._getframe(1), Desk.current()
     print(f"--- pal: {ORDER_MARK} ---\nOrder for AI: {order!r}")
     if current_code:
         print(f"{CODE_MARK}: {current_code!r}")
     answer = None if current_code else desk.answer(caller, str(order))
-    EXEC, RESULT, EXCEPTION = answer.code if answer else current_code, None, None
-    if not desk.goes_on(bool(EXEC)):
-        desk.stop(caller)
-    while EXEC is not None and EXCEPTION is None:
-        try:
-            _run(desk, caller, order)
-        except AiException as error:
-            EXCEPTION = error
-        except LoopRequestException:
-            print("pal: the code asks for more")
-            EXEC = EXCEPTION = answer = None
+    with variables.of_this_thread() as pal:
+        pal.EXEC, pal.RESULT, pal.EXCEPTION = answer.code if answer else current_code, None, None
+        if not desk.goes_on(bool(pal.EXEC)):
             desk.stop(caller)
-        except Exception as error:
-            EXEC = EXCEPTION = answer = None
-            desk.stop(caller, error)
-    if answer and EXCEPTION is None:
-        answer.worked()
-    return _outcome()
+        while pal.EXEC is not None and pal.EXCEPTION is None:
+            try:
+                _run(pal, desk, caller, order)
+            except AiException as error:
+                pal.EXCEPTION = error
+            except LoopRequestException:
+                print("pal: the code asks for more")
+                pal.EXCEPTION = answer = None
+                desk.stop(caller)
+            except Exception as error:
+                pal.EXCEPTION = answer = None
+                desk.stop(caller, error)
+        if answer and pal.EXCEPTION is None:
+            answer.worked()
+        return _outcome(pal)
 
 
 def consult_human(order: str | None = None, current_code: str | None = None) -> Any:
     """As `do`, but it always stops for a person, and again after each EXEC."""
-    global EXEC, RESULT, EXCEPTION
     caller, desk = sys._getframe(1), Desk.current()
     print("--- pal: Human Consultation Requested ---")
     if order:
         print(f"Request: {order!r}")
     if current_code:
         print(f"Code that will run: {current_code!r}")
-    EXEC, RESULT, EXCEPTION = current_code, None, None
-    desk.stop(caller)
-    while EXEC is not None and EXCEPTION is None:
-        try:
-            _run(desk, caller, order)
-        except Exception as error:
-            EXEC = EXCEPTION = None
-            desk.stop(caller, error)
-        else:
-            desk.stop(caller)
-    return _outcome()
+    with variables.of_this_thread() as pal:
+        pal.EXEC, pal.RESULT, pal.EXCEPTION = current_code, None, None
+        desk.stop(caller)
+        while pal.EXEC is not None and pal.EXCEPTION is None:
+            try:
+                _run(pal, desk, caller, order)
+            except Exception as error:
+                pal.EXCEPTION = None
+                desk.stop(caller, error)
+            else:
+                desk.stop(caller)
+        return _outcome(pal)
 
 
-def _run(desk: Desk, caller: FrameType, order: object) -> None:
-    global EXEC
+def _run(pal: variables.Variables, desk: Desk, caller: FrameType, order: object) -> None:
     try:
-        desk.run(EXEC, caller, str(order))
+        desk.run(pal.EXEC, caller, str(order))
     finally:
-        EXEC = None
+        pal.EXEC = None
 
 
-def _outcome() -> Any:
-    global RESULT, EXCEPTION
-    result, error, RESULT, EXCEPTION = RESULT, EXCEPTION, None, None
+def _outcome(pal: variables.Variables) -> Any:
+    result, error, pal.RESULT, pal.EXCEPTION = pal.RESULT, pal.EXCEPTION, None, None
     if error is not None:
         raise error
     return result

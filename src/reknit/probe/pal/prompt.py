@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import bdb
+import io
 import os
 import sys
 import threading
@@ -40,6 +42,8 @@ class Prompt(Debugger):
 
     def interaction(self, frame: FrameType | None, trace: Any) -> None:
         with self._turn:
+            if getattr(self.stdin, "closed", True):  # as in a forked worker: input has ended
+                self.stdin = io.StringIO()
             streams = sys.stdin, sys.stdout  # the program may have redirected them
             sys.stdin, sys.stdout = self.stdin, self.stdout
             self.attended.append(threading.get_ident())
@@ -55,6 +59,8 @@ class Prompt(Debugger):
     def leave(self) -> NoReturn:
         self.release()
         print("pal: quit", file=self.stdout, flush=True)
+        if (workers := sys.modules.get("multiprocessing")) and workers.parent_process():
+            raise bdb.BdbQuit  # a pool would wait for ever for a worker that exited
         if threading.current_thread() is not threading.main_thread():
             os._exit(self.quit_status)
         raise SystemExit(self.quit_status)
@@ -63,6 +69,10 @@ class Prompt(Debugger):
         if self.curframe:
             scopes.commit(self.curframe)
         return stop
+
+    def handle_command_def(self, line: str) -> bool:
+        # Some versions of pdb take the end of input for one more of a breakpoint's commands.
+        return line == "EOF" or super().handle_command_def(line)
 
     def user_exception(self, frame: FrameType, exc_info: Any) -> None:
         self.failure = exc_info[1].with_traceback(exc_info[2])

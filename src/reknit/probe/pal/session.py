@@ -8,6 +8,7 @@ import json
 import linecache
 import os
 import pdb
+import re
 import shlex
 import signal
 import sys
@@ -22,7 +23,7 @@ from ..capture import Capture
 from ..debugger import scopes
 from ..debugger.driver import callers, is_hidden, is_library
 from ..debugger.link import Link
-from ..debugger.looking import Looking, secrets
+from ..debugger.looking import Looking, is_secret, secrets
 from .console import Console, Interrupt, input_starts_with
 from .desk import Answer, Desk, show
 from .prompt import Prompt
@@ -83,7 +84,7 @@ class Attended(Prompt):
 class Session(Desk):
     def __init__(self, plan: dict[str, Any], reporter: report.Reporter) -> None:
         self.plan, self.reporter = plan, reporter
-        self.console = Console(plan["log"], lambda: self.interrupted(sys._getframe()))
+        self.console = Console(plan["log"], lambda: self.interrupted(sys._getframe()), self.typed)
         super().__init__(Attended(self), plan["file_names"])
         self.has_stopped = self.is_asking = False
         self.told: set[str] = set()
@@ -258,6 +259,14 @@ class Session(Desk):
     def tell_secrets(self, frames: Iterable[FrameType]) -> None:
         """So that the log masks them."""
         visible = (frame for frame in frames if not is_hidden(frame))
-        if new := set(secrets(visible, self.plan["secret_name"])) - self.told:
+        self.tell(secrets(visible, self.plan["secret_name"]))
+
+    def typed(self, question: str, line: str) -> None:
+        """The answer to "API key: " is a secret, whatever becomes of it."""
+        if is_secret(self.plan["secret_name"], "_".join(re.findall(r"\w+", question))):
+            self.tell([line])
+
+    def tell(self, texts: Iterable[str]) -> None:
+        if new := set(texts) - self.told:
             self.told |= new
             os.write(self.plan["secrets"], json.dumps(sorted(new)).encode() + b"\n")
