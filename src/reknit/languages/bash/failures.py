@@ -8,7 +8,7 @@ from reknit.languages.shared.dialect import Described, Entries
 from reknit.records.job import Ending
 
 COMPLAINT = re.compile(
-    r"^(?P<path>[^\n:]+): line (?P<line>\d+): (?P<function>)(?P<message>.*)", re.MULTILINE
+    r"^(?P<path>[^\n:\0]+): line (?P<line>\d{1,9}): (?P<function>)(?P<message>.*)", re.MULTILINE
 )
 UNPARSED = re.compile(r"(syntax error|unexpected EOF)(?!.*error token is)")
 UNKNOWN = re.compile(r"([A-Za-z_]\w*): unbound variable")

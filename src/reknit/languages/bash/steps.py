@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from reknit.languages.shared.dialect import Described
 from reknit.records.job import Job
 
 BETWEEN_ITEMS, AFTER_RECORD = "\x1f", "\x1e"
+LINES = re.compile(r"\d{1,9} (-?\d{1,9}(\x1f|\Z))*")  # a step's own, and its callers'
 
 
 class Step(NamedTuple):
@@ -40,7 +42,8 @@ class Steps:
         self.all = [
             step
             for step in whole
-            if step.kind in ("step", "exit") and step.line.isdecimal() and step.source != HOOK
+            if step.kind in ("step", "exit") and step.source != HOOK
+            if LINES.fullmatch(f"{step.line} {step.callers}")
         ]
 
     def _located(self, path: str) -> str:
@@ -58,7 +61,7 @@ class Steps:
         """The last command of the script's own shell."""
         if not self.all:
             return None
-        shell = self.all[0].shell.split()[0] + " 0"
+        shell = self.all[0].shell.partition(" ")[0] + " 0"
         own = [step for step in self.all if step.shell == shell]
         run = [step for step in own if step.kind == "step"] or own
         # In a trap, Bash gives the trap's lines but still names the command from before it.

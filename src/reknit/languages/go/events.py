@@ -13,7 +13,7 @@ from reknit.languages.go import failures
 from reknit.languages.shared.dialect import Described
 
 OUTCOMES = {"pass": "passed", "fail": "failed", "skip": "skipped"}
-COMPLAINT = re.compile(r"(?m)^ +(\S+\.go):(\d+): (.*)")
+COMPLAINT = re.compile(r"(?m)^ +(\S+\.go):(\d{1,9}): (.*)")
 
 
 def entries(
@@ -46,9 +46,11 @@ def entries(
 def _events(lines: list[bytes]) -> Iterator[dict[str, Any]]:
     for line in lines:
         try:
-            yield json.loads(line if line.startswith(b"{") else b"{}")
-        except ValueError:  # the run was killed as it wrote
+            event = json.loads(line if line.startswith(b"{") else b"{}")
+        except (ValueError, RecursionError):  # the run was killed as it wrote
             continue
+        if all(isinstance(event.get(key, ""), str) for key in ("Action", "Package", "Output")):
+            yield event
 
 
 def _error(said: str, folder: str) -> Described | None:

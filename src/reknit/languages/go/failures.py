@@ -10,9 +10,11 @@ from reknit.languages.go import scopes
 from reknit.languages.shared.dialect import Described
 from reknit.languages.shared.tree import Tree, first_line
 
-PLACE = re.compile(r"(?m)^(?P<function>\S+?)(?:\([^()\n]*\))?\n\t(?P<path>/.*\.go):(?P<line>\d+)")
+PLACE = re.compile(
+    r"(?m)^(?P<function>\S+?)(?:\([^()\n]*\))?\n\t(?P<path>/.*\.go):(?P<line>\d{1,9})"
+)
 FINDING = re.compile(
-    r"(?m)^(?:vet: |\t)?(?P<path>[^\s:][^:\n]*\.go):(?P<line>\d+):(?P<column>\d+): "
+    r"(?m)^(?:vet: |\t)?(?P<path>[^\s:][^:\n]*\.go):(?P<line>\d{1,9}):(?P<column>\d{1,9}): "
     r"(?P<message>.*(?:\n\t.*)*)"
 )
 # The compiler names the package first. What the `go` command finds stands alone.

@@ -14,17 +14,17 @@ from reknit.records.job import Ending
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 PLACE = re.compile(
     r"(?m)^ +at (?:async )?(?:(?P<function>[^/\n]*?) \()?"
-    r"(?P<path>(?:file:|node:|/).*?):(?P<line>\d+):\d+\)?(?: \{)?$"
+    r"(?P<path>(?:file:|node:|/).*?):(?P<line>\d{1,9}):\d+\)?(?: \{)?$"
 )
 # Where source does not load, its place stands above the error, and not in the stack.
 HEADING = re.compile(
-    r"(?m)^(?P<path>(?:file://)?/.*):(?P<line>\d+)\n(?:.*\n){1,8}?\n?"
+    r"(?m)^(?P<path>(?:file://)?/.*):(?P<line>\d{1,9})\n(?:.*\n){1,8}?\n?"
     r"SyntaxError(?: \[\w+\])?: (?P<message>.*)"
 )
-ESBUILD = re.compile(r"(?m)^(?P<path>/.*?):(?P<line>\d+):\d+: ERROR: (?P<message>.*)")
-BABEL = re.compile(r"SyntaxError: (?P<path>/.*?): (?P<message>.*) \((?P<line>\d+):\d+\)")
+ESBUILD = re.compile(r"(?m)^(?P<path>/.*?):(?P<line>\d{1,9}):\d+: ERROR: (?P<message>.*)")
+BABEL = re.compile(r"SyntaxError: (?P<path>/.*?): (?P<message>.*) \((?P<line>\d{1,9}):\d+\)")
 TYPE_ERROR = re.compile(
-    r"(?m)^(?P<path>.*?)[(:](?P<line>\d+)[,:]\d+(?:\):| -) error (?P<message>TS\d+: .*)"
+    r"(?m)^(?P<path>.*?)[(:](?P<line>\d{1,9})[,:]\d+(?:\):| -) error (?P<message>TS\d+: .*)"
 )
 UNREACHABLE = ("ECONNREFUSED", "ECONNRESET", "ENOTFOUND", "EAI_AGAIN", "ETIMEDOUT", "EHOSTUNREACH")
 SYSTEM = {"ENOENT": "FileNotFoundError", **dict.fromkeys(UNREACHABLE, "ConnectionError")}

@@ -7,10 +7,10 @@ from reknit.languages.shared.dialect import Described
 from reknit.languages.shared.witness import last
 
 PLACE = re.compile(
-    r"^(?P<path>[^<\n].*?):(?P<line>\d+)(?::in [`'](?P<function>.*)')?$", re.MULTILINE
+    r"^(?P<path>[^<\n].*?):(?P<line>\d{1,9})(?::in [`'](?P<function>.*)')?$", re.MULTILINE
 )
 UNPARSED = re.compile(
-    r"^(?:\S*: )?(?P<path>[^:\n]+):(?P<line>\d+): (?!warning|in )(?P<message>.*)"
+    r"^(?:\S*: )?(?P<path>[^:\n]+):(?P<line>\d{1,9}): (?!warning|in )(?P<message>.*)"
     r"(?:[^^]*\^~* (?P<detail>\w.*))?",  # since 3.4, the words stand under the source
     re.MULTILINE,
 )
