@@ -93,6 +93,17 @@ def test_kills_in_apply_undo_and_recovery(inside, kills):
     assert sqlite3.connect(inside.journal).execute("PRAGMA integrity_check").fetchone() == ("ok",)
 
 
+@pytest.mark.parametrize("old, new", [(b"abcdef", b"aXc"), (b"abc", b"aXcYZ!"), (b"abc", b"XbY")])
+def test_each_stop_of_a_write_in_place_and_of_its_rollback_is_known(old, new):
+    def stops(current, wanted):
+        return [wanted[:at] + current[at:] for at in range(len(wanted) + 1)] + [wanted]
+
+    assert all(
+        files.is_torn(each, old, new) for torn in stops(old, new) for each in stops(torn, old)
+    )
+    assert not any(files.is_torn(each, old, new) for each in (b"", b"a", old + b"#", b"#" + new))
+
+
 def mounted(box, mounts, script):
     """Run a shell script with mounts that only it sees. `fill FOLDER` takes all the room there."""
     fill = 'fill() { cat /dev/zero > "$1/filler" 2>&-; }; '

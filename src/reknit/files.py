@@ -51,9 +51,9 @@ def is_torn(current: bytes, old: bytes, new: bytes) -> bool:
     """Whether `current` is what a write in place leaves if it, or its rollback, stops halfway."""
     restored = len(os.path.commonprefix([current, old]))
     written = restored + len(os.path.commonprefix([current[restored:], new[restored:]]))
-    if len(current) == len(new) == written:
-        return True
-    return current[written:] == old[written:] and len(current) >= len(old)
+    if written == len(current):
+        return written >= min(len(old), len(new))
+    return current[written:] == old[written:]
 
 
 def discard_scratch(path: str) -> None:

@@ -104,8 +104,10 @@ def test_known_removals(mends, marked):
     mends(marked)
 
 
-def test_names_that_moved_together_are_one_repair(mends):
-    mends("from collections«¦.abc» import Mapping, Set\nprint(Mapping, Set)")
+@pytest.mark.parametrize("python", ["ours", "3.13"], indirect=True)
+def test_names_that_moved_together_are_one_repair(mends, python):
+    marked = "from collections«¦.abc» import Mapping, Set\nprint(Mapping, Set)"
+    mends(marked, flags=["--python", python])
 
 
 def test_a_name_that_a_module_only_passes_on_keeps_its_old_name(box):

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Collection, Iterator
 
+from reknit import files
 from reknit.languages.python.scene import Scene
 from reknit.proposers.rules.python import _drift, _members
 from reknit.records.repair import Edit, Reading
@@ -60,18 +61,21 @@ def _homes(package: str, name: str) -> Iterator[str]:
         )
         if not path.endswith(".py") or any(part.startswith("_") for part in parts):
             continue
-        # A thin public module may take all its names from a private one, as `collections.abc` does.
+        # A thin public module may take all its names from a private one, or be just another
+        # name for it. `collections.abc` has been both.
+        for public, private in re.findall(rb"(?m)^_?sys\.modules\[.([\w.]+).\] = (_\w+)$", data):
+            if defines.search(_beside(package, private)):
+                yield public.decode()
         for private in re.findall(rb"(?m)^from (_\w+) import \*", data):
-            data += b"".join(
-                text
-                for _, text in _drift.texts(
-                    os.path.join(os.path.dirname(package), private.decode() + ".py")
-                )
-            )
+            data += _beside(package, private)
         if name.encode() in data and (
             defines.search(data) or (path.endswith("__init__.py") and exports.search(data))
         ):
             yield ".".join(parts)
+
+
+def _beside(package: str, module: bytes) -> bytes:
+    return files.read(os.path.join(os.path.dirname(package), f"{module.decode()}.py")) or b""
 
 
 def moved(
@@ -82,15 +86,15 @@ def moved(
     if scene.lacking:
         uses = _members.same_uses(scene, scene.lacking)
         edits = [tree.replace(each, f"{module}.{new}") for tree, each in uses]
-        files = dict.fromkeys(tree for tree, _ in uses)
+        trees = dict.fromkeys(tree for tree, _ in uses)
         has = {
             tree: any(
                 getattr(each, "name", "") == module and not getattr(each, "asname", None)
                 for each in tree.bindings(module.partition(".")[0])
             )
-            for tree in files
+            for tree in trees
         }
-        return (*edits, *(tree.importing(module) for tree in files if not has[tree]))
+        return (*edits, *(tree.importing(module) for tree in trees if not has[tree]))
     if not isinstance(statement, ast.ImportFrom):
         return ()
     gone = scene.error.is_a("ModuleNotFoundError")
