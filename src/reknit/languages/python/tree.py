@@ -5,7 +5,7 @@ import bisect
 import functools
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from reknit import diffs
@@ -33,7 +33,7 @@ def _found(root: ast.AST, kind: Any) -> list[Any]:
 
 
 # To follow one value through a large project asks the same of each file hundreds of times.
-_found_before = functools.lru_cache(maxsize=1024)(_found)
+_found_before: Callable[[ast.AST, Any], list[Any]] = functools.lru_cache(maxsize=1024)(_found)
 
 
 def position(node: Any) -> tuple[int, int]:
