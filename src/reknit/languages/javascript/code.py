@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 
-from tree_sitter import Node
-
-from reknit.languages.shared import tree as trees
+from reknit.languages.shared import code
 from reknit.records.repair import Edit
 
 Edits = tuple[Edit, ...]
@@ -27,34 +24,10 @@ NAMES = ("identifier", "shorthand_property_identifier")
 ATOMS = (*NAMES, *CALLS, *LOOKUPS, "this", "string", "array", "parenthesized_expression")
 
 
-@dataclass(frozen=True)
-class Code:
-    """A part that is not there is a false Code, so that a path to it needs no checks."""
-
-    tree: trees.Tree
-    node: Node | None = None
-
-    def __bool__(self) -> bool:
-        return self.node is not None
-
-    def __getitem__(self, field: str) -> Code:
-        return self._of(self.node and self.node.child_by_field_name(field))
-
-    def _of(self, node: Node | None) -> Code:
-        return Code(self.tree, node)
-
-    def first(self, codes: Iterable[Code]) -> Code:
-        return next(iter(codes), self._of(None))
+class Code(code.Code):
+    """Its edits come in groups, since one change may touch two places."""
 
     # Text
-
-    @property
-    def type(self) -> str:
-        return self.node.type if self.node else ""
-
-    @property
-    def text(self) -> str:
-        return self.tree.source(self.node)
 
     @property
     def unquoted(self) -> str:
@@ -65,38 +38,11 @@ class Code:
         """Its text, in a form that an operator or a dot cannot split."""
         return self.text if self.type in ATOMS else f"({self.text})"
 
-    @property
-    def start(self) -> int:
-        return self.tree.span(self.node)[0] if self.node else 0
-
-    @property
-    def end(self) -> int:
-        return self.tree.span(self.node)[1] if self.node else 0
-
-    @property
-    def lines(self) -> range:
-        if not self.node:
-            return range(0)
-        return range(trees.first_line(self.node), trees.last_line(self.node) + 1)
-
-    @property
-    def indent(self) -> str:
-        return self.tree.indent(self.lines.start)
-
     # Structure
 
     @property
     def root(self) -> Code:
         return self._of(self.tree.root)
-
-    @property
-    def parent(self) -> Code:
-        return self._of(self.node and self.node.parent)
-
-    @property
-    def children(self) -> list[Code]:
-        nodes = self.node.named_children if self.node else []
-        return [self._of(node) for node in nodes if node.type != "comment"]
 
     @property
     def inner(self) -> Code:
@@ -116,31 +62,17 @@ class Code:
         nodes = self.node.children if self.node else []
         return self._of(next((node for node in nodes if node.type == word), None))
 
-    def inside(self, *types: str) -> list[Code]:
-        """Itself included."""
-        return [self._of(node) for node in trees.walk(self.node, *types)] if self.node else []
-
     def own(self, *types: str) -> list[Code]:
         """Those in a function, but not in a function within it."""
-        return [each for each in self.inside(*types) if each.function == self]
-
-    def ancestors(self) -> Iterator[Code]:
-        return map(self._of, trees.ancestors(self.node) if self.node else ())
-
-    def above(self, *types: str) -> Code:
-        return self.first(each for each in self.ancestors() if each.type in types)
-
-    def holds(self, other: Code) -> bool:
-        is_near = self.tree.path == other.tree.path
-        return bool(is_near and self.node and other.node and trees.holds(self.node, other.node))
+        return [each for each in self.find(*types) if each.function == self]
 
     @property
     def function(self) -> Code:
-        return self.above(*FUNCTIONS)
+        return self.inside(*FUNCTIONS)
 
     @property
     def statement(self) -> Code:
-        return self.first(each for each in (self, *self.ancestors()) if each.parent.type in BLOCKS)
+        return self.first(each for each in (self, *self.around()) if each.parent.type in BLOCKS)
 
     # Calls and functions
 
@@ -244,18 +176,18 @@ class Code:
         end = len(self.tree.text) if end < 0 else end
         return (Edit(self.tree.path, end, end, f"\n{self.indent}{statement}"),)
 
-    def removed(self) -> Edits:
-        return (self.tree.without(self.node),) if self.node else ()
+    def deleted(self) -> Edits:
+        return (self.removed(),) if self else ()
 
     # The file's style
 
     @functools.cached_property
     def semicolon(self) -> str:
-        ended = self.root.inside("expression_statement", "lexical_declaration")
+        ended = self.root.find("expression_statement", "lexical_declaration")
         return ";" * (sum(each.text.endswith(";") for each in ended) * 2 >= len(ended))
 
     def quoted(self, text: str) -> str:
-        mark = self.first(self.root.inside("string")).text[:1] or "'"
+        mark = self.first(self.root.find("string")).text[:1] or "'"
         return mark + text + mark
 
 

@@ -35,7 +35,7 @@ class Fault:
 
     def here(self, *types: str) -> list[Code]:
         """Those that touch the failing line, smallest first."""
-        found = [each for each in self.root.inside(*types) if self.scene.frame.line in each.lines]
+        found = [each for each in self.root.find(*types) if self.scene.frame.line in each.lines]
         return sorted(found, key=lambda each: (len(each.lines), each.start, each.end))
 
     def is_on_stack(self, code: Code) -> bool:
@@ -157,12 +157,7 @@ class Fault:
         # A function that has returned was given what its caller still holds.
         binding = declaration(code)
         index, calls = position(binding), self.flow.calls(binding.function) if binding else []
-        if (
-            binding
-            and index is not None
-            and len(calls) == 1
-            and not binding.function.holds(calls[0])
-        ):
+        if binding and index is not None and len(calls) == 1 and calls[0] not in binding.function:
             return self.value(code.first(calls[0].arguments[index:]))
         return None
 

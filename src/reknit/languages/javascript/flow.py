@@ -26,12 +26,12 @@ SCOPES = (*BLOCKS, "for_statement", "for_in_statement", "catch_clause")
 def scope_of(binding: Code) -> Code:
     function = binding.function
     if function["name"] == binding:
-        return function if function.type == "function_expression" else function.above(*SCOPES)
-    if function and not function["body"].holds(binding):
+        return function if function.type == "function_expression" else function.inside(*SCOPES)
+    if function and binding not in function["body"]:
         return function
     if binding.statement.type == "variable_declaration":
         return function or binding.root
-    return binding.above(*SCOPES)
+    return binding.inside(*SCOPES)
 
 
 def bindings(root: Code, name: str) -> list[Code]:
@@ -41,12 +41,12 @@ def bindings(root: Code, name: str) -> list[Code]:
 
 def declaration(use: Code, name: str = "") -> Code:
     """Of a name, or of another name as seen from there."""
-    visible = [each for each in bindings(use, name or use.text) if scope_of(each).holds(use)]
+    visible = [each for each in bindings(use, name or use.text) if use in scope_of(each)]
     return use.first(sorted(visible, key=lambda each: -scope_of(each).start))
 
 
 def uses(binding: Code) -> list[Code]:
-    named = (each for each in scope_of(binding).inside(*NAMES) if each.text == binding.text)
+    named = (each for each in scope_of(binding).find(*NAMES) if each.text == binding.text)
     return [each for each in named if each != binding and declaration(each) == binding]
 
 
@@ -74,7 +74,7 @@ class Flow:
 
     def all(self, *types: str) -> list[Code]:
         if types not in self._found:
-            self._found[types] = [each for root in self.roots for each in root.inside(*types)]
+            self._found[types] = [each for root in self.roots for each in root.find(*types)]
         return self._found[types]
 
     def line_splits(self) -> list[Code]:
@@ -97,12 +97,12 @@ class Flow:
             name = imported.name
         found = [each for each in self.all(*FUNCTIONS) if name and self._title(each) == name]
         if callee.type in NAMES and not imported:
-            return [each for each in found if binding and binding.parent.holds(each)][:1]
+            return [each for each in found if binding and each in binding.parent][:1]
         library = modules.import_of(declaration(callee.receiver))
         return [] if library and not self.module(library.source) else found
 
     def _title(self, function: Code) -> str:
-        return function.above(*CLASSES).name if function.name == "constructor" else function.name
+        return function.inside(*CLASSES).name if function.name == "constructor" else function.name
 
     def calls(self, function: Code) -> list[Code]:
         named = (each for each in self.all(*CALLS) if each.name == self._title(function))

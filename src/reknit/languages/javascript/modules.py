@@ -100,11 +100,11 @@ def is_module(root: Code) -> bool:
 
 
 def import_of(binding: Code) -> Import | None:
-    if statement := binding.above("import_statement"):
+    if statement := binding.inside("import_statement"):
         names = {"import_clause": WHOLE, "import_specifier": binding.parent.name}
         return Import(binding, names.get(binding.parent.type, "*"), statement["source"])
-    declarator = binding.above("variable_declarator")
-    if declarator["value"].callee.text != "require" or not declarator["name"].holds(binding):
+    declarator = binding.inside("variable_declarator")
+    if declarator["value"].callee.text != "require" or binding not in declarator["name"]:
         return None
     name = WHOLE if declarator["name"] == binding else (binding.parent["key"] or binding).text
     return Import(binding, name, declarator["value"].argument)
@@ -118,16 +118,16 @@ def imports(root: Code) -> list[Import]:
 def exports(root: Code) -> dict[str, Code]:
     """Each exported name, with its definition or the expression that gives it."""
     found: dict[str, Code] = {}
-    for statement in root.inside("export_statement"):
+    for statement in root.find("export_statement"):
         declaration = statement["declaration"]
         if statement.token("default"):
             found[WHOLE] = declaration or statement["value"]
         elif declaration:
             declarators = [e for e in declaration.children if e.type == "variable_declarator"]
             found |= {each.name: each["value"] or each for each in declarators or [declaration]}
-        for each in statement.inside("export_specifier"):
+        for each in statement.find("export_specifier"):
             found[(each["alias"] or each["name"]).text] = each["name"]
-    for assignment in root.inside("assignment_expression"):
+    for assignment in root.find("assignment_expression"):
         target, value = assignment["left"], assignment["right"]
         if target.text == "module.exports":
             found[WHOLE] = value

@@ -2,8 +2,9 @@
 
 import re
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.shared._code import Code, everywhere
+from reknit.proposers.rules.shared._code import everywhere
 
 NAME = r"[A-Za-z_]\w*"
 LOOPS = ("while_statement", "for_statement", "c_style_for_statement")

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import LOOPS, array_names, unbound
-from reknit.proposers.rules.shared._code import Code, all_lines, everywhere, on_lines, reading
+from reknit.proposers.rules.shared._code import all_lines, everywhere, on_lines, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError",)

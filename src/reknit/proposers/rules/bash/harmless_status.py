@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import arguments, commands, is_tested, with_redirects
-from reknit.proposers.rules.shared._code import Code, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("CommandFailed",)

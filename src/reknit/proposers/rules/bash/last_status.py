@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import commands, function_of, is_tested
-from reknit.proposers.rules.shared._code import Code, everywhere, reading
+from reknit.proposers.rules.shared._code import everywhere, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("CommandFailed",)

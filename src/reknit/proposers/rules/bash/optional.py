@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import EXPANSIONS, bindings, unbound, variable_in
-from reknit.proposers.rules.shared._code import Code, everywhere, reading
+from reknit.proposers.rules.shared._code import everywhere, reading
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)

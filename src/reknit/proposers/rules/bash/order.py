@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
-from reknit.proposers.rules.shared._code import Code, moved, root
+from reknit.proposers.rules.shared._code import moved, root
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)

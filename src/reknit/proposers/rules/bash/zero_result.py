@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import (
     NAME,
@@ -12,7 +13,7 @@ from reknit.proposers.rules.bash._script import (
     is_tested,
     unbound,
 )
-from reknit.proposers.rules.shared._code import Code, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("CommandFailed", "ShellError")

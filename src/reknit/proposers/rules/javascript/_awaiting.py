@@ -80,7 +80,7 @@ class _Spread:
         declared = (Code(root.tree, node) for node in root.tree.all("binding"))
         moved = [each for each in declared if each.start >= rest[0].start]
         is_needed = any(use.start < rest[0].start for each in moved for use in uses(each))
-        has_block = any(len(each.lines) > 1 for each in root.inside("template_string"))
+        has_block = any(len(each.lines) > 1 for each in root.find("template_string"))
         if is_needed or has_block or re.search(r"(?m)^import |\bexports?\b", text):
             raise Impossible
         name = _kin.free_name(root, "main", "run")

@@ -14,9 +14,9 @@ def alike(code: Code) -> list[Code]:
         return uses(declaration(code)) or [code]
     if code.type not in LOOKUPS:
         return [code]
-    base = declaration(code.first(code.inside("identifier")))
-    same = (each for each in code.root.inside(code.type) if each.text == code.text)
-    return [each for each in same if declaration(each.first(each.inside("identifier"))) == base]
+    base = declaration(code.first(code.find("identifier")))
+    same = (each for each in code.root.find(code.type) if each.text == code.text)
+    return [each for each in same if declaration(each.first(each.find("identifier"))) == base]
 
 
 def accesses(member: Code) -> list[Code]:

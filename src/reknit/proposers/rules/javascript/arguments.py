@@ -51,7 +51,7 @@ def _left_out(call: Code, function: Code) -> Iterator[Reading]:
         )
         for variable in visible:
             is_passed = any(each.text == variable.text for each in arguments)
-            is_own = variable.parent["value"].holds(call) or variable.parent.type in FUNCTIONS[:1]
+            is_own = call in variable.parent["value"] or variable.parent.type in FUNCTIONS[:1]
             if is_passed or is_own or not _words(variable) & _words(parameter):
                 continue
             if index < len(arguments):

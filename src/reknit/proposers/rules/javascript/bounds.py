@@ -26,16 +26,14 @@ def read(scene: Scene) -> Iterator[Reading]:
             yield Reading("brackets do not count from the end; `at` does", 0.85, edits)
         elif found := re.fullmatch(r"([\w$]+)(?: ?([-+]) ?1)?", index.text):
             counter = declaration(index, found[1])
-            value = fault.value(index.first(index.inside("identifier")))
+            value = fault.value(index.first(index.find("identifier")))
             yield from _loop(counter, holder, found[2] or "", value.text if value else "")
 
 
 def _loop(counter: Code, items: Code, offset: str, value: str) -> Iterator[Reading]:
     start = counter.parent["value"]
-    loops = (
-        each for each in items.ancestors() if each.type in ("for_statement", "while_statement")
-    )
-    tests = (test for each in loops for test in each["condition"].inside("binary_expression"))
+    loops = (each for each in items.around() if each.type in ("for_statement", "while_statement"))
+    tests = (test for each in loops for test in each["condition"].find("binary_expression"))
     test = items.first(each for each in tests if each["left"].text == counter.text)
     sign, limit = test["operator"], test["right"]
     reason = "the loop goes one past the end"
@@ -50,7 +48,7 @@ def _loop(counter: Code, items: Code, offset: str, value: str) -> Iterator[Readi
         if (
             start.text == "1"
             and not offset
-            and not re.search(rf"\[{counter.text} ?- ?1\]", test.above("for_statement").text)
+            and not re.search(rf"\[{counter.text} ?- ?1\]", test.inside("for_statement").text)
         ):
             lookups = [
                 e
@@ -73,6 +71,6 @@ def _loop(counter: Code, items: Code, offset: str, value: str) -> Iterator[Readi
 
 def _if_only_pairs(items: Code) -> float:
     """A round that is cut off must have had no other work to do."""
-    body = items.above("for_statement", "while_statement")["body"]
+    body = items.inside("for_statement", "while_statement")["body"]
     before = [each for each in body.children if each.end < items.start]
     return 0.75 if all(each.type == "lexical_declaration" for each in before) else 0.4

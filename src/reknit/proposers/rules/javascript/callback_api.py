@@ -41,7 +41,7 @@ def _without_callback(call: Code) -> Iterator[Reading]:
     if not _awaiting.is_awaited(call) and call.passed_to.name != "all":
         is_relayed = call in call.function.results and any(
             _awaiting.is_awaited(each)
-            for each in call.root.inside(*CALLS)
+            for each in call.root.find(*CALLS)
             if each.name == call.function.name
         )
         if not is_relayed:

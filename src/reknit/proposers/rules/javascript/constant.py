@@ -16,8 +16,8 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     for target in filter(is_written, faults.of(scene).here("identifier")):
         binding, assignment = declaration(target), target.user
-        keyword = binding.above("lexical_declaration", "for_in_statement").token("const")
-        if not keyword or binding.function.holds(keyword) != bool(binding.function):
+        keyword = binding.inside("lexical_declaration", "for_in_statement").token("const")
+        if not keyword or (keyword in binding.function) != bool(binding.function):
             continue
         if assignment.token("=") and _is_test(assignment):
             edits = assignment.token("=").becomes("===")

@@ -12,11 +12,11 @@ ERRORS = ("TypeError",)
 def read(scene: Scene) -> Iterator[Reading]:
     fault = faults.of(scene)
     for field in (each for each in fault.trail if fault.absent and each.receiver.type == "this"):
-        members = field.above("class_body").children
+        members = field.inside("class_body").children
         statements = field.first(e for e in members if e.name == "constructor")["body"].children
         early = field.first(filter(fault.is_on_stack, statements))
         for late in (each for each in statements if early and each.start > early.start):
-            is_free = not late.inner["right"].inside("this")
+            is_free = not late.inner["right"].find("this")
             if late.inner["left"].text == field.text and is_free:
-                edits = early.preceded_by(late.text) + late.removed()
+                edits = early.preceded_by(late.text) + late.deleted()
                 yield Reading(f"`{field.text}` is used before it is set", 0.85, edits)

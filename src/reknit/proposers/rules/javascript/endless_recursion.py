@@ -17,20 +17,18 @@ def read(scene: Scene) -> Iterator[Reading]:
     fault = faults.of(scene)
     for method in fault.here("method_definition")[:1]:
         body = method.parent
-        own = [each for each in body.inside("member_expression") if each.receiver.type == "this"]
+        own = [each for each in body.find("member_expression") if each.receiver.type == "this"]
         accessors = [each for each in body.children if each.token("get") or each.token("set")]
         for name in dict.fromkeys(each.name for each in accessors):
             same = [each for each in accessors if each.name == name]
-            inner = [e for e in own if e.name == name and any(each.holds(e) for each in same)]
+            inner = [e for e in own if e.name == name and any(e in each for each in same)]
             if inner and not any(each.token("set") for each in same):
                 inner += [each for each in own if each.name == name and is_written(each)]
             if any(scene.frame.line in (*each.lines, each.function.lines.start) for each in inner):
                 stored = f"#{name}" if f"#{name}" in body.text else f"_{name}"
                 edits = joined(each["property"].becomes(stored) for each in inner)
                 yield Reading(f"the accessor `{name}` needs a field of another name", 0.85, edits)
-        calls = [
-            each for each in own if each.name == method.name and method.holds(each) and each.call
-        ]
+        calls = [each for each in own if each.name == method.name and each in method and each.call]
         if (
             calls
             and body.parent.token("class_heritage")

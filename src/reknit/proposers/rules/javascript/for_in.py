@@ -14,8 +14,8 @@ ERRORS = ("TypeError",)
 def read(scene: Scene) -> Iterator[Reading]:
     fault = faults.of(scene)
     for code in (each for holder in fault.holders for each in fault.flow.trail(holder)):
-        loop = code.above("for_in_statement")
-        if not loop.token("in") or not loop["left"].holds(code):
+        loop = code.inside("for_in_statement")
+        if not loop.token("in") or code not in loop["left"]:
             continue
         subject, found = loop["right"], uses(code)
         if any(_kin.is_key(each, subject) for each in found):

@@ -25,9 +25,7 @@ NAMES_HERE = {
 def read(scene: Scene) -> Iterator[Reading]:
     fault = faults.of(scene)
     name = fault.name
-    free = [
-        each for each in fault.root.inside(*NAMES) if each.text == name and not declaration(each)
-    ]
+    free = [each for each in fault.root.find(*NAMES) if each.text == name and not declaration(each)]
     if name in NAMES_HERE:
         edits = joined(each.becomes(NAMES_HERE[name]) for each in free)
         yield Reading(f"`{name}` is `{NAMES_HERE[name]}` in JavaScript", 0.8, edits)

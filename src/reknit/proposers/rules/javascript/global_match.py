@@ -17,7 +17,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         if not call.callee or call.name not in ("match", "exec"):
             continue
         # `exec` with it goes on from the last match, even in another text.
-        if call.name == "exec" and call.above("while_statement")["condition"].holds(call):
+        if call.name == "exec" and call in call.inside("while_statement")["condition"]:
             continue
         for pattern in flow.trail(call.argument if call.name == "match" else call.receiver):
             if "g" in (flags := pattern["flags"]).text:

@@ -39,7 +39,7 @@ def _suspects(fault: Fault) -> Iterator[tuple[modules.Import, Code]]:
     # A loader renames what is imported, so its message may not have the name that is written.
     is_default = fault.name == modules.WHOLE and fault.scene.error.is_a("NotCallable")
     called = [each.callee for each in fault.here(*CALLS) if is_default]
-    heritage = [each.inside("identifier")[0] for each in fault.here("class_heritage")]
+    heritage = [each.find("identifier")[0] for each in fault.here("class_heritage")]
     for code in dict.fromkeys([fault.callee, *called, *heritage, *fault.trail]):
         if imported := modules.import_of(declaration(code.receiver or code)):
             is_whole = imported.name in (modules.WHOLE, "*")
@@ -51,7 +51,7 @@ def _named(fault: Fault, imported: modules.Import, module: Code) -> Iterator[Rea
     binding, name = imported.binding, imported.name
     exported = modules.exports(module)
     whole = exported.get(modules.WHOLE)
-    braces = binding.above("named_imports", "object_pattern")
+    braces = binding.inside("named_imports", "object_pattern")
     is_whole = whole and whole.type != "object" and whole.name in (name, "")
     if fault.scene.matching("CommonJS module") and name in exported:
         yield _taken_apart(imported)
@@ -94,7 +94,7 @@ def _exporting(module: Code, name: str) -> Edits:
         return ()
     if modules.has_module_syntax(module) or modules.is_module(module):
         return statement.wrapped("export ") if statement.type != "export_statement" else ()
-    for assignment in module.inside("assignment_expression"):
+    for assignment in module.find("assignment_expression"):
         if assignment["left"].text in ("exports", "module.export"):
             return assignment["left"].becomes("module.exports")
     whole = modules.exports(module).get(modules.WHOLE)
@@ -119,7 +119,7 @@ def _whole(imported: modules.Import, module: Code) -> Iterator[Reading]:
             line = f"export default {name}{statement.semicolon}"
         else:
             line = f"module.exports = {name}{statement.semicolon}"
-        slips = [e for e in module.inside("assignment_expression") if e["right"].text == name]
+        slips = [e for e in module.find("assignment_expression") if e["right"].text == name]
         edits = slips[0].statement.becomes(line) if slips else module.children[-1].followed_by(line)
         yield Reading(f"`{name}` is defined, but not exported", 0.85, edits)
 
@@ -142,7 +142,7 @@ def _member_of_whole(imported: modules.Import, member: Code, module: Code) -> It
 
 
 def _taken_apart(imported: modules.Import) -> Reading:
-    braces, statement = imported.binding.above("named_imports"), imported.binding.statement
+    braces, statement = imported.binding.inside("named_imports"), imported.binding.statement
     name = _kin.free_name(braces.root, "library")
     line = f"const {braces.text.replace(' as ', ': ')} = {name}{braces.semicolon}"
     edits = braces.becomes(name) + statement.followed_by(line)
@@ -151,7 +151,7 @@ def _taken_apart(imported: modules.Import) -> Reading:
 
 def _from_library(fault: Fault, imported: modules.Import) -> Iterator[Reading]:
     binding, source = imported.binding, imported.source.unquoted.removeprefix("node:")
-    braces = binding.above("named_imports", "object_pattern")
+    braces = binding.inside("named_imports", "object_pattern")
     if fault.scene.matching("CommonJS module"):
         yield _taken_apart(imported)
     elif imported.name == source.partition("/")[0] and len(braces.children) == 1:

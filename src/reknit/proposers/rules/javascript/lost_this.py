@@ -20,9 +20,9 @@ def read(scene: Scene) -> Iterator[Reading]:
         selves = [each for each in (*fault.holders, *fault.trail) if each.type == "this"]
     for this in selves[:1]:
         function = this.first(
-            e for e in this.ancestors() if e.type in FUNCTIONS and e.type != "arrow_function"
+            e for e in this.around() if e.type in FUNCTIONS and e.type != "arrow_function"
         )
-        owner = this.above(*CLASSES).name
+        owner = this.inside(*CLASSES).name
         if owner and fault.type_of(this) == owner:
             continue
         if function.passed_to and function.function:
@@ -40,7 +40,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _fellow_callbacks(function: Code) -> list[Code]:
     """The same slip elsewhere in the class, where nothing gives the callback a `this`."""
-    others = function.above("class_body").inside("function_expression")
+    others = function.inside("class_body").find("function_expression")
     visiting = [e for e in others if e.passed_to.name in VISITING and e.passed_to.arguments == [e]]
     return list(dict.fromkeys([function, *(each for each in visiting if each.own("this"))]))
 

@@ -88,7 +88,7 @@ def _not_yet_done(fault: Fault) -> Iterator[Reading]:
         call = statement.inner
         workers = flow.callbacks(call) if call.name == "forEach" else flow.producers(call)
         for worker in workers:
-            filling = [each for each in worker.inside(*NAMES, *LOOKUPS) if _is_filled(each)]
+            filling = [each for each in worker.find(*NAMES, *LOOKUPS) if _is_filled(each)]
             is_cause = any(each.name in names for each in filling) and not fault.is_on_stack(worker)
             if not (worker.token("async") and is_cause):
                 continue

@@ -67,7 +67,7 @@ def _has_callback(call: Code) -> bool:
 
 
 def _awaits_files(use: Code) -> bool:
-    calls = [each.access.call for each in use.root.inside("identifier") if each.text == use.text]
+    calls = [each.access.call for each in use.root.find("identifier") if each.text == use.text]
     waits = (_awaiting.is_awaited(call) and not call.name.endswith("Sync") for call in calls)
     return use.text in ("fs", "readline") and all(waits)
 

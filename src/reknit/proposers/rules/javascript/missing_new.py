@@ -35,13 +35,13 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _super(fault: Fault, constructor: Code) -> Iterator[Reading]:
     statements = constructor["body"].children
-    first = constructor.first(each for each in statements if each.inside("this")) or statements[0]
+    first = constructor.first(each for each in statements if each.find("this")) or statements[0]
     for call in (each for each in statements if each.inner.callee.type == "super"):
         yield Reading(
-            "`super()` must come first", 0.85, first.preceded_by(call.text) + call.removed()
+            "`super()` must come first", 0.85, first.preceded_by(call.text) + call.deleted()
         )
         return
-    base = constructor.above(*CLASSES).token("class_heritage").inside("identifier")[0]
+    base = constructor.inside(*CLASSES).token("class_heritage").find("identifier")[0]
     ours = [each.pattern.text for each in constructor.parameters]
     theirs = [e.pattern.text for each in fault.flow.functions(base) for e in each.parameters]
     theirs = theirs or ["message"] * base.text.endswith("Error")

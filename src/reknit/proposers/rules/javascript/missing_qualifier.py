@@ -24,19 +24,19 @@ def read(scene: Scene) -> Iterator[Reading]:
         yield from _static(fault)
     elif scene.error.is_a("UnknownName") and (use := fault.unknown):
         for owner, support, region in _owners(fault, use):
-            free = [e for e in region.inside(*NAMES) if e.text == use.text and not declaration(e)]
+            free = [e for e in region.find(*NAMES) if e.text == use.text and not declaration(e)]
             edits = joined(each.wrapped(f"{owner}.") for each in free)
             yield Reading(f"`{use.text}` belongs to `{owner}`", support, edits)
 
 
 def _owners(fault: Fault, use: Code) -> Iterator[tuple[str, float, Code]]:
-    name, body = use.text, use.above("class_body", "object")
-    body = use.above("class_body") or body
+    name, body = use.text, use.inside("class_body", "object")
+    body = use.inside("class_body") or body
     members = [each for each in body.children if name in (each.name, each["key"].text)]
     if any(each.token("static") for each in members):
         yield body.parent.name, 0.9, body
-    elif use.function and body.holds(use.function):
-        known = fault.value(use.first(use.statement.inside("this")))
+    elif use.function and use.function in body:
+        known = fault.value(use.first(use.statement.find("this")))
         is_stored = re.search(rf"this\.{name}\b|(private|public|readonly) {name}\b", body.text)
         if members or is_stored or (known and name in known.members):
             yield "this", 0.9, body
@@ -51,7 +51,7 @@ def _static(fault: Fault) -> Iterator[Reading]:
     """A static method, called on an instance."""
     method = fault.method
     for definition in fault.flow.functions(method):
-        owner = definition.above(*CLASSES).name
+        owner = definition.inside(*CLASSES).name
         if definition.token("static") and fault.type_of(method.receiver) == owner:
             if method.receiver.type not in CALLS:
                 edits = joined(each.receiver.becomes(owner) for each in _kin.accesses(method))

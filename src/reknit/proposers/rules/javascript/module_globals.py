@@ -19,14 +19,14 @@ def read(scene: Scene) -> Iterator[Reading]:
     root, name = fault.root, fault.name
     if scene.error.details.get("code") == "ERR_AMBIGUOUS_MODULE_SYNTAX":
         name = "require"
-    free = [each for each in root.inside("identifier") if each.text == name]
+    free = [each for each in root.find("identifier") if each.text == name]
     if not free or bindings(root, name):
         return
     if name in ("__dirname", "__filename"):
         edits = _place(root, name)
     elif name == "require" and not modules.is_module(root):
         # It is a module only because it waits at its top level.
-        edits = _imports(root, free) if root.inside("await_expression") else ()
+        edits = _imports(root, free) if root.find("await_expression") else ()
     elif name == "require":
         edits = _imports(root, free)
     elif name in ("module", "exports"):

@@ -22,7 +22,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     for each in exported:
         declared = each["declaration"]
         edits += (
-            (Edit(root.tree.path, each.start, declared.start, ""),) if declared else each.removed()
+            (Edit(root.tree.path, each.start, declared.start, ""),) if declared else each.deleted()
         )
     if exported:
         names = modules.exports(root).items()

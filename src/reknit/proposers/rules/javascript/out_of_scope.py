@@ -17,7 +17,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     use = fault.unknown
     if not use:
         return
-    same = [each for each in (use.function or use.root).inside(*NAMES) if each.text == use.text]
+    same = [each for each in (use.function or use.root).find(*NAMES) if each.text == use.text]
     inner = [
         each
         for each in bindings(use, use.text)
@@ -34,11 +34,11 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _hoisted(use: Code, inner: list[Code]) -> Iterator[Reading]:
-    block = use.first(e for e in use.ancestors() if e.type in BLOCKS and e.holds(inner[0]))
-    holder = use.first(each for each in block.children if each.holds(inner[0]))
+    block = use.first(e for e in use.around() if e.type in BLOCKS and inner[0] in e)
+    holder = use.first(each for each in block.children if inner[0] in each)
     loops = ("for_statement", "for_in_statement", "while_statement")
     # In a loop it would hold only the last round's value, which may not be what is meant.
-    is_in_loop = block.holds(inner[0].above(*loops))
+    is_in_loop = inner[0].inside(*loops) in block
     edits = holder.preceded_by(f"let {use.text}{inner[0].parent['type'].text}{use.semicolon}")
     for each in inner:
         start, value = each.statement.start, each.parent["value"]
@@ -48,7 +48,7 @@ def _hoisted(use: Code, inner: list[Code]) -> Iterator[Reading]:
     first = inner[0]
     is_start = re.fullmatch(r"0|\[\]|\{\}|''|\"\"|new \w+\(\)", first.parent["value"].text)
     if is_in_loop and is_start and len(inner) == 1:
-        edits = holder.preceded_by(first.statement.text) + first.statement.removed()
+        edits = holder.preceded_by(first.statement.text) + first.statement.deleted()
         yield Reading(f"`{use.text}` must start before the loop", 0.75, edits)
 
 
@@ -62,10 +62,10 @@ def _declared(use: Code, same: list[Code]) -> Iterator[Reading]:
     holder = assignment.parent
     scope = holder if holder["initializer"] == assignment else holder.parent
     is_direct = holder["initializer"] == assignment or holder.type == "expression_statement"
-    if is_direct and (scope.type == "for_statement" or all(map(scope.holds, free))):
+    if is_direct and (scope.type == "for_statement" or all(each in scope for each in free)):
         is_changed = any(is_written(each) for each in free if each != use)
         yield Reading(reason, 0.8, use.wrapped("let " if is_changed else "const "))
         return
-    block = use.first(e for e in use.ancestors() if e.type in BLOCKS and all(map(e.holds, free)))
-    first = use.first(each for each in block.children if each.holds(free[0]))
+    block = use.first(e for e in use.around() if e.type in BLOCKS and all(f in e for f in free))
+    first = use.first(each for each in block.children if free[0] in each)
     yield Reading(reason, 0.75, first.preceded_by(f"let {use.text}{use.semicolon}"))

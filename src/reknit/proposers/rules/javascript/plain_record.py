@@ -17,7 +17,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not value or value.type != "Object":
         return
     for method in flow.functions(fault.method):
-        owner = method.above(*CLASSES)
+        owner = method.inside(*CLASSES)
         constructors = [each for each in method.parent.children if each.name == "constructor"]
         names = [e.pattern.text for each in constructors for e in each.parameters]
         if not owner or not names or not set(names) <= set(faults.keys(value)):

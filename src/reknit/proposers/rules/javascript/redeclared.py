@@ -25,7 +25,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         -1
     ]
     if first.statement.text == second.statement.text and modules.import_of(second):
-        yield Reading(f"`{name}` is imported twice", 0.9, second.statement.removed())
+        yield Reading(f"`{name}` is imported twice", 0.9, second.statement.deleted())
     elif second.parent["name"] == second and second.parent["value"]:
         if (
             first.statement.type == "lexical_declaration" and first.statement.token("let")
@@ -37,7 +37,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         is_callable = first.parent.type in FUNCTIONS or modules.import_of(first)
         later = [
             each
-            for each in scopes[0].inside(*NAMES)
+            for each in scopes[0].find(*NAMES)
             if each.text == name
             and each.start >= second.statement.end
             and declaration(each) in (first, second)

@@ -17,7 +17,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     kind, accesses = fault.type_of(fault.method.receiver), _kin.accesses(fault.method)
     used = {each.name for each in fault.flow.all("member_expression")} | {"constructor"}
     for method in fault.flow.all("method_definition") if fault.method else ():
-        if method.above(*CLASSES).name != kind or method.name in used or method.token("get"):
+        if method.inside(*CLASSES).name != kind or method.name in used or method.token("get"):
             continue
         if all(method.takes(each.call) for each in accesses if each.call):
             is_related = spelling.senses(method.name) & spelling.senses(fault.name)

@@ -19,15 +19,13 @@ def read(scene: Scene) -> Iterator[Reading]:
     for name in use.tree.visible(use.node) if use.node else ():
         binding = declaration(use, name)
         is_function = binding.parent.type in FUNCTIONS and binding.parent["name"] == binding
-        is_ready = is_function or (
-            binding.start < use.start and not binding.parent["value"].holds(use)
-        )
+        is_ready = is_function or (binding.start < use.start and use not in binding.parent["value"])
         if not binding or not is_ready or _is_read(binding) or name.startswith("_"):
             continue
         if is_function and not use.call and not use.passed_to:
             continue
         free = [
-            e for e in scope_of(binding).inside(*NAMES) if e.text == use.text and not declaration(e)
+            e for e in scope_of(binding).find(*NAMES) if e.text == use.text and not declaration(e)
         ]
         is_related = spelling.senses(name) & spelling.senses(use.text)
         is_local = use.function and binding.function == use.function and not is_function

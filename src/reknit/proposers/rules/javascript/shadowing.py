@@ -21,11 +21,11 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not outer or outer == inner:
         return
     is_library = bool(modules.import_of(outer) and fault.method)
-    if fault.method and not is_library and not inner.parent["value"].holds(use):
+    if fault.method and not is_library and use not in inner.parent["value"]:
         return
 
     def means_outer(each: Code) -> bool:
-        if inner.parent["value"].holds(each):
+        if each in inner.parent["value"]:
             return True
         if is_library:
             return bool(each.access.call) and each.access.name not in members

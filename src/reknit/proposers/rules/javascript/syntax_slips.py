@@ -56,7 +56,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _sequences(root: Code) -> int:
     """The comma operator makes almost anything parse."""
-    return sum(each.parent.type != "for_statement" for each in root.inside("sequence_expression"))
+    return sum(each.parent.type != "for_statement" for each in root.find("sequence_expression"))
 
 
 def _by_tokens(scene: Scene) -> Iterator[tuple[str, float, Edit]]:

@@ -31,9 +31,9 @@ def read(scene: Scene) -> Iterator[Reading]:
     between = [each for each in earlier if each.start >= early.start and not _only_defines(each)]
     reason = f"`{use.text}` is used before it is declared"
     if not _needs(late, between):
-        yield Reading(reason, 0.85, early.preceded_by(late.text) + late.removed())
+        yield Reading(reason, 0.85, early.preceded_by(late.text) + late.deleted())
     elif not any(_needs(each, [early]) for each in (*between[1:], late)):
-        yield Reading(reason, 0.7, early.removed() + late.followed_by(early.text))
+        yield Reading(reason, 0.7, early.deleted() + late.followed_by(early.text))
 
 
 def _only_defines(statement: Code) -> bool:
@@ -45,14 +45,14 @@ def _needs(statement: Code, others: list[Code]) -> bool:
     """Whether it reads a variable that those declare or may change."""
     if _only_defines(statement):
         return False
-    read = {declaration(each) for each in statement.inside(*NAMES)}
+    read = {declaration(each) for each in statement.find(*NAMES)}
     touched = {
         declaration(each)
         for other in others
-        for each in other.inside(*NAMES, "shorthand_property_identifier_pattern")
+        for each in other.find(*NAMES, "shorthand_property_identifier_pattern")
         if declaration(each) == each
         or is_written(each)
         or is_written(each.access)
         or each.access.name in ("push", "set", "add", "sort")
     }
-    return any(each and not statement.holds(each) for each in read & touched)
+    return any(each and each not in statement for each in read & touched)

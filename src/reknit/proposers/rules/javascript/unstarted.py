@@ -53,7 +53,7 @@ def _entry(fault: Fault, target: Code, start: str) -> Iterator[Reading]:
     # A table with entries written out has a fixed set of keys, and this one is wrong.
     is_fixed = any(each.type == "object" and each.children for each in fault.flow.trail(table))
     is_started = any(is_written(e.access) or e.access.name == "set" for e in _kin.alike(table))
-    if not start or not statement.inner.holds(target) or statement.function != target.function:
+    if not start or target not in statement.inner or statement.function != target.function:
         return
     if target["index"] and fault.type_of(table) != "Map":
         line = f"{target.text} ??= {start}"
@@ -69,7 +69,7 @@ def _entry(fault: Fault, target: Code, start: str) -> Iterator[Reading]:
 
 
 def _field(target: Code, start: str) -> Iterator[Reading]:
-    body, name = target.above("class_body"), target.name
+    body, name = target.inside("class_body"), target.name
     constructor = body.first(each for each in body.children if each.name == "constructor")
     field = body.first(each for each in body.children if each.type in FIELDS and each.name == name)
     declared = field["type"].inner.text

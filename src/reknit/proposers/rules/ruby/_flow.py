@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._program import (
@@ -14,7 +15,7 @@ from reknit.proposers.rules.ruby._program import (
     method,
     scope,
 )
-from reknit.proposers.rules.shared._code import Code, everywhere, failing
+from reknit.proposers.rules.shared._code import everywhere, failing
 
 MAX_STEPS = 200
 LAST_COUNTS = ("parenthesized_statements", "begin", "then", "else", "body_statement", "block_body")

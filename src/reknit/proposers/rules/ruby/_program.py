@@ -2,8 +2,9 @@
 
 import re
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.shared._code import Code, everywhere, failing
+from reknit.proposers.rules.shared._code import everywhere, failing
 from reknit.records.evidence import Value
 
 METHODS = ("method", "singleton_method")

@@ -3,10 +3,10 @@
 import re
 
 from reknit import bad_data
+from reknit.languages.shared.code import Code
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import FOLDING, MAPPING, ONE_ELEMENT, SAME_ELEMENTS, Flow
 from reknit.proposers.rules.ruby._program import arguments, key_of, method
-from reknit.proposers.rules.shared._code import Code
 
 TEXT = {"gets", "readline", "read", "chomp", "strip", "sub", "gsub", "tr", "delete_prefix"}
 TEXTS = {

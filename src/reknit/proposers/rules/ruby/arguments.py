@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import METHODS, arguments, is_binding, local_uses, scope
-from reknit.proposers.rules.shared._code import Code, failing, reading, root
+from reknit.proposers.rules.shared._code import failing, reading, root
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ArgumentError",)

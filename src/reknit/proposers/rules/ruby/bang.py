@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import MAPPING, Flow
 from reknit.proposers.rules.ruby._program import ON_NIL, calls, method
-from reknit.proposers.rules.shared._code import Code, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NoMethodError", "TypeError", "ArgumentError")

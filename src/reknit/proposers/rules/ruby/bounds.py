@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import LOOPS, ON_NIL, method, scope
-from reknit.proposers.rules.shared._code import Code, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NoMethodError", "TypeError", "ArgumentError", "IndexError")

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import FOLDING, Flow
 from reknit.proposers.rules.ruby._program import BLOCKS, ON_NIL, arguments, method
-from reknit.proposers.rules.shared._code import Code, failing, reading
+from reknit.proposers.rules.shared._code import failing, reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NoMethodError", "TypeError", "RuntimeError", "ArgumentError")

@@ -5,10 +5,11 @@ import tomllib
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._program import arguments, bracketed
-from reknit.proposers.rules.shared._code import Code, everywhere, failing, reading
+from reknit.proposers.rules.shared._code import everywhere, failing, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NameError", "ArgumentError", "TypeError")

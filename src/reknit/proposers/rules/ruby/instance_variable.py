@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import CLASSES, METHODS, ON_NIL, local_uses, scope
 from reknit.proposers.rules.ruby.unstarted import start_of
-from reknit.proposers.rules.shared._code import Code, everywhere, failing, reading
+from reknit.proposers.rules.shared._code import everywhere, failing, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NameError", "TypeError", "ArgumentError", "SystemStackError")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import ON_NIL, bracketed, key_of, method, value_of
 from reknit.proposers.rules.ruby._text import Texts
-from reknit.proposers.rules.shared._code import Code, everywhere, failing, reading
+from reknit.proposers.rules.shared._code import everywhere, failing, reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NoMethodError", "TypeError", "KeyError", "ArgumentError")

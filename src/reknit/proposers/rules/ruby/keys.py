@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from reknit import spelling
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import MAPPING, Flow
 from reknit.proposers.rules.ruby._program import ON_NIL, arguments, calls, key_of, method, value_of
-from reknit.proposers.rules.shared._code import Code, everywhere, failing, reading
+from reknit.proposers.rules.shared._code import everywhere, failing, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NoMethodError", "TypeError", "KeyError", "ArgumentError")

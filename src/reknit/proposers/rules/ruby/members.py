@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._program import arguments, failed_calls, method
-from reknit.proposers.rules.shared._code import Code, everywhere, failing, reading
+from reknit.proposers.rules.shared._code import everywhere, failing, reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import bracketed, method, value_of
-from reknit.proposers.rules.shared._code import Code, everywhere, reading
+from reknit.proposers.rules.shared._code import everywhere, reading
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "NoMethodError")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from reknit import bad_data
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._program import arguments, calls, method
-from reknit.proposers.rules.shared._code import Code, failing, reading
+from reknit.proposers.rules.shared._code import failing, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ArgumentError",)

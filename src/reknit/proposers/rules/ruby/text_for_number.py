@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator
 
 from reknit import bad_data
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import FOLDING, Flow
 from reknit.proposers.rules.ruby._program import arguments, method, statement, value_of
 from reknit.proposers.rules.ruby._text import Texts
 from reknit.proposers.rules.ruby.missing_require import requiring
-from reknit.proposers.rules.shared._code import Code, everywhere, failing, reading
+from reknit.proposers.rules.shared._code import everywhere, failing, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError", "ArgumentError", "NoMethodError")

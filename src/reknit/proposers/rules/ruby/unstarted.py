@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reknit import bad_data, spelling
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
@@ -15,7 +16,7 @@ from reknit.proposers.rules.ruby._program import (
     scope,
     statement,
 )
-from reknit.proposers.rules.shared._code import Code, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from reknit.languages.shared.code import new_line
 from reknit.languages.shared.tree import Tree
-from reknit.proposers.rules.shared._code import new_line, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 
