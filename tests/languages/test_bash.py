@@ -87,6 +87,13 @@ def test_masking_is_refused(tmp_path, old, new):
     assert objection(tmp_path, "main.sh", FAILING, FAILING.replace(old, new))
 
 
+@pytest.mark.parametrize("end, is_refused", [("", False), (" || true", True)])
+def test_a_repair_of_the_syntax_may_not_mask(tmp_path, end, is_refused):
+    before = "set -e\nif true; then\n  cat a\n"
+    after = f"set -e\nif true; then\n  cat a{end}\nfi\n"
+    assert bool(objection(tmp_path, "main.sh", before, after)) == is_refused
+
+
 @pytest.mark.parametrize(
     "source",
     [
@@ -106,14 +113,29 @@ def test_masking_is_refused(tmp_path, old, new):
         "read -r a < /dev/tcp/localhost/1",
         "trap 'rm a' EXIT",
         "rm a\nif true; then",
+        "cat <<EOF\n  $(rm a)\nEOF",
+        "cat <<-EOF\n\t$HOME\n\t$(rm a)\nEOF",
+        'echo "${a:-`mv a b`}"',
+        'echo "${a#$(mv a b)}"',
+        "action=-print\naction=-delete\nfind . $action",
+        'words=(-name a)\nwords+=(-delete)\nfind . "${words[@]}"',
+        'edit="-i"\nsed -e s/a/b/ $edit a',
+        'awk -v n=1 "$program" a',
+        'if [ -n "$DRY" ]; then mv() { echo "$@"; }; fi\nmv a b',
     ],
 )
 def test_what_may_change_something_is_an_effect(tmp_path, source):
     assert effects(tmp_path, "main.sh", source + "\n")
 
 
-def test_reading_and_printing_are_no_effects(tmp_path):
-    source = (
-        "f() { sed -e 's/a/b/' a | sort -n; }\nf 2>/dev/null >&2\nread -r a < <(awk '$1 > 2' b)\n"
-    )
+@pytest.mark.parametrize(
+    "source",
+    [
+        "f() { sed -e 's/a/b/' a | sort -n; }\nf 2>/dev/null >&2\nread -r a < <(awk '$1 > 2' b)\n",
+        'file="a.txt"\nuniq -c "$file"\nawk -v n="$n" \'{print $1}\' "$file"\n',
+        "cat <<EOF\nLines: $(wc -l < a)\nEOF\n",
+        "usage() { cat <<'EOF'\nTry $(rm a)\nEOF\n}\nusage\n",
+    ],
+)
+def test_reading_and_printing_are_no_effects(tmp_path, source):
     assert effects(tmp_path, "main.sh", source) == []

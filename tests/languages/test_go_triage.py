@@ -7,7 +7,9 @@ from runtimes import sides
 from reknit.languages.go import effects
 from reknit.languages.go.dialect import GO
 from reknit.languages.shared.tree import Tree
+from reknit.records.job import Ending
 from reknit.records.repair import Patch
+from reknit.workspace import UNCHANGED
 
 SIZES = """
 lines := bufio.NewScanner(os.Stdin)
@@ -77,6 +79,27 @@ def test_masking_is_refused_and_sound_idioms_are_not(go):  # noqa: F811
         "if n > len(seen) {\nn = len(seen)\n}",
     ):
         assert not objection(f"{start}{added}\n{use}"), added
+
+
+@pytest.mark.parametrize("new", ["os.Exit(0)", "// all is well"])
+def test_a_check_may_not_be_made_to_pass(go, new):  # noqa: F811
+    code = (
+        'if _, err := strconv.Atoi("1"); err != nil {\n«os.Exit(1)¦'
+        + new
+        + "»\n}\nfmt.Println(os.Args[1])"
+    )
+    before, after = sides(program(code))
+    case = go.case(before, "")
+    assert case.language.masking(case, Patch({go.path: after}))
+
+
+@pytest.mark.parametrize("path, has_run", [("main.go", False), ("tool/tool.go", True)])
+def test_a_program_that_passes_on_the_compilers_words_has_run(go, path, has_run):  # noqa: F811
+    go.box.write("tool/tool.go", "package main\n\nvar _ = total\n")
+    case = go.case(sides(program('os.Remove("a")\nfmt.Println(total)'))[0])
+    said = f"# example\n./{path}:3:9: undefined: total\n"
+    findings = case.language.witness(case.workspace).findings(b"", said, Ending(1, 0), UNCHANGED)
+    assert bool(findings["footprint"]["effects"]) == has_run
 
 
 def test_a_model_is_told_the_types_and_the_usual_cause(go):  # noqa: F811

@@ -9,7 +9,7 @@ from javascript_cases.judging import Judge, files_of
 from runtimes import assert_mended, equip, lay, mends, sides, with_packages
 
 from reknit.languages.javascript import effects
-from reknit.languages.javascript.dialect import JAVASCRIPT
+from reknit.languages.javascript.dialect import JAVASCRIPT, TYPESCRIPT
 from reknit.languages.shared.tree import Tree
 from reknit.records.repair import Patch
 
@@ -47,6 +47,7 @@ MASKS = [
     "console.log(«row¦(row as any)».a.b);",
     "console.log(row.a«¦!».b);",
 ]
+HANDLED = "try { console.log({}.a.b); } catch (error) { console.error(error); process.exit(1); }"
 PLAIN = """
 const { Worker, isMainThread, parentPort } = require('worker_threads');
 const ours = Object.keys(process.env).filter((name) => /ORDERS|SEED/.test(name));
@@ -82,6 +83,16 @@ def test_each_way_to_mask_is_refused(box, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    "source, old, new",
+    [(HANDLED, "exit(1)", "exit(0)"), ("console.log({}.a.b;", ".b;", "?.b);")],
+)
+def test_masking_within_what_is_there_is_refused(box, monkeypatch, source, old, new):
+    judge = Judge(box, monkeypatch, {"main.js": source})
+    patch = Patch({str(box.root / "main.js"): source.replace(old, new)})
+    assert judge.language.masking(judge.case, patch)
+
+
+@pytest.mark.parametrize(
     "source, is_harmless",
     [
         (
@@ -94,10 +105,28 @@ def test_each_way_to_mask_is_refused(box, monkeypatch):
         ("import { rename as move } from 'node:fs/promises'", False),
         ("require('fs').appendFileSync('a', 'b')", False),
         ("await fetch(address)", False),
+        ("const files = require('fs').promises; await files.readFile(require('path').sep)", True),
+        ("const files = require('fs').promises; names.map(files.rm)", False),
+        ("const { rename: move } = require('fs').promises", False),
+        ("const move = promisify(require('fs').rename)", False),
+        ("await import(`./steps/${name}.js`)", False),
+        ("require(path)", False),
+        ("module.require('child_process')", False),
     ],
 )
 def test_effects_are_read_from_the_source(source, is_harmless):
     assert any(effects.of(Tree(JAVASCRIPT, "main.js", source), ["fs"])) != is_harmless
+
+
+def test_an_import_by_require_in_typescript_is_seen():
+    tree = Tree(TYPESCRIPT, "main.ts", "import shell = require('child_process');")
+    assert list(map(tree.text_of, tree.all("import"))) == ["child_process"]
+
+
+def test_a_folder_whose_entry_is_unknown_is_an_effect(tmp_path):
+    (tmp_path / "store").mkdir()
+    tree = Tree(JAVASCRIPT, str(tmp_path / "main.js"), "")
+    assert list(effects.of(tree, ["./store", "./absent"])) == ["used ./store"]
 
 
 def test_workers_children_and_signals_are_as_in_a_plain_run(box):

@@ -103,6 +103,11 @@ def test_masking_is_refused(tmp_path, new):
     assert objection(tmp_path, "main.rb", FAILING, FAILING.replace("ages[:b].succ", new))
 
 
+def test_a_handler_may_not_be_made_to_report_success(tmp_path):
+    source = "begin\n  nil.succ\nrescue => error\n  warn error.full_message\n  exit 1\nend\n"
+    assert objection(tmp_path, "main.rb", source, source.replace("exit 1", "exit 0"))
+
+
 @pytest.mark.parametrize(
     "source",
     [
@@ -115,6 +120,15 @@ def test_masking_is_refused(tmp_path, new):
         "`rm a`",
         "system 'rm a'",
         "fork",
+        "File.open('a', encoding: 'utf-8', mode: 'a')",
+        "File.open(log_for(day, kind: 1), 'a')",
+        "File.open(*target)",
+        "names.each(&File.method(:delete))",
+        "autoload :Mailer, './mailer'",
+        "Bundler.require",
+        "ARGF.inplace_mode = '.bak'",
+        "UDPSocket.new.connect(host, 1)",
+        "require 'main'",
     ],
 )
 def test_what_may_change_something_is_an_effect(tmp_path, source):
@@ -123,4 +137,5 @@ def test_what_may_change_something_is_an_effect(tmp_path, source):
 
 def test_reading_and_printing_are_no_effects(tmp_path):
     source = "File.open('a', 'r') { |file| $stdout.write(file.read) }\n[1].delete(1)\n"
+    source += "File.open(File.join(folder, 'a'), encoding: 'utf-8', &:read)\n"
     assert effects(tmp_path, "main.rb", source) == []

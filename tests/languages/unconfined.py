@@ -105,7 +105,7 @@ def objection(folder, name, before, after):
 
 def effects(folder, name, source):
     dialect = Program(folder, {name: source}).language.dialect
-    return list(dialect.effects(dialect.tree(name, source), []))
+    return list(dialect.effects(dialect.tree(str(folder / name), source), []))
 
 
 def laid(name, case):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reknit.languages.shared.tree import Tree, walk
+from reknit.languages.shared.code import Code
+from reknit.languages.shared.tree import Tree, first_line, walk
 
 BUILT_IN = """
     : [ break cd continue declare echo exit export false getopts let local mapfile popd printf pushd
@@ -15,7 +16,7 @@ READING = """
     sha256sum sleep stat tac tail tr uname wc which whoami
 """
 HARMLESS = {*BUILT_IN.split(), *READING.split()}
-UNSEEN_PROGRAM = r"""^\w+(\s+-\S+)*\s+"?\$"""
+UNSEEN_PROGRAM = r"""^\w+([\s\\]+(-[vF]\s+("[^"]*"|'[^']*'|[^\s"'])+|-\S+))*[\s\\]+"?\$"""
 # Harmless unless their words match.
 GUARDED = {
     "awk": rf"system|getline|print.*(>|\|)|\s-[fiE]|--[fie]|{UNSEEN_PROGRAM}",
@@ -27,14 +28,26 @@ GUARDED = {
     "command": r"^command (?!-[vV])",
 }
 NO_FILE = re.compile(r"&\s*[\d-]|\s*\"?/dev/(null|std\w+|tty)\"?")
+VARIABLE = re.compile(r'"?\$\{?(\w+)(\[[@*]\])?\}?"?')
+# The grammar leaves a substitution in these as plain text.
+OPAQUE = ("word", "regex", "extglob_pattern", "heredoc_body", "heredoc_content")
+SUBSTITUTION = re.compile(r"(?<!\\)(`|\$\((?!\())")
 
 
 def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
     yield from (f"run {name}" for name in libraries)
-    known = HARMLESS | set(map(tree.source, tree.all("function.name")))
+    # One that is defined under a condition may stand in for a program, as in a dry run.
+    known = HARMLESS | {
+        tree.source(name)
+        for name in tree.all("function.name")
+        if not Code(tree, name).inside("if_statement", "case_statement", "list")
+    }
+    values = _values(tree)
     for command in tree.all("call"):
-        name = tree.source(command.child_by_field_name("name"))
-        if name not in known and re.search(GUARDED.get(name, ""), tree.source(command), re.DOTALL):
+        name, text = tree.source(command.child_by_field_name("name")), tree.source(command)
+        expanded = VARIABLE.sub(lambda use: values.get(use[1], use[0]), text)
+        guard = re.compile(GUARDED.get(name, ""), re.DOTALL)
+        if name not in known and (guard.search(text) or guard.search(expanded)):
             yield f"run {name}"
     for redirect in map(tree.source, walk(tree.root, "file_redirect")):
         written = re.match(r"[\d&<]*>[>|]?(.*)", redirect, re.DOTALL)
@@ -45,12 +58,27 @@ def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
     yield from _unparsed(tree, known)
 
 
+def _values(tree: Tree) -> dict[str, str]:
+    """All the words that each variable is given, since one may be `-delete` or `-i`."""
+    values: dict[str, str] = {}
+    for assignment in walk(tree.root, "variable_assignment"):
+        name, _, value = tree.source(assignment).partition("=")
+        name, words = name.rstrip("+"), re.sub(r"""["'()]""", "", value)
+        values[name] = f"{values.get(name, '')} {words}"
+    return values
+
+
 def _unparsed(tree: Tree, known: set[str]) -> Iterator[str]:
     """Bash runs what comes before a syntax error, and the grammar misses some sound commands."""
-    if any("`" in tree.source(body) for body in walk(tree.root, "heredoc_body")):
-        yield "run a command in a here-document"
+    for code in Code(tree, tree.root).find(*OPAQUE):
+        text = code.text
+        for child in code.children:
+            text = text.replace(child.text, "", 1)
+        is_quoted = code.type == "heredoc_body" and code.parent.child(0).matching("^['\"]")
+        if SUBSTITUTION.search(text) and not is_quoted:
+            yield f"run a command at line {code.line}"
     for error in walk(tree.root, "ERROR"):
         for loose in error.children:
             is_command = loose.type in ("word", "command_name") and tree.source(loose) not in known
             if is_command or loose.type in (">", ">>", "&>", "&>>"):
-                yield f"run line {loose.start_point[0] + 1}, which Reknit cannot read"
+                yield f"run line {first_line(loose)}, which Reknit cannot read"

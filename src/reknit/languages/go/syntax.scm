@@ -44,7 +44,8 @@
 (short_var_declaration left: (expression_list (identifier) @mask.overlooks .)
   (#eq? @mask.overlooks "_"))
 (var_spec name: (identifier) @mask.overlooks (#eq? @mask.overlooks "_"))
-((if_statement consequence: (_) @mask.overlooks) (#match? @mask.overlooks "^\\{\\s*\\}$"))
+((if_statement consequence: (_) @mask.overlooks) (#match? @mask.overlooks "^\\{(\\s|//.*\\n)*\\}$"))
+((call_expression) @mask.exits (#eq? @mask.exits "os.Exit(0)"))
 (import_spec name: (blank_identifier) @mask.silences)
 ((comment) @mask.silences (#match? @mask.silences "nolint|go:build|\\+build|lint:ignore"))
 ((selector_expression) @mask.exits

@@ -1,5 +1,6 @@
 """What a program in Node may do that a second run would double."""
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ HARMLESS = {
     *("perf_hooks", "process", "querystring", "readline", "stream", "string_decoder", "timers"),
     *("url", "util", "zlib"),
 }
+FILES = re.compile(r"(node:)?fs\b")
 # Names that hardly mean anything else, wherever they stand.
 TELLING = re.compile(
     r"(append|write|copy)File(Sync)?|createWriteStream|WriteStream|mkdtemp(Sync)?|rmdir|unlink"
@@ -27,15 +29,22 @@ COMMON = re.compile(
 
 def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
     for name in libraries:
-        is_missing = name.startswith(".") and not modules.resolved(tree.path, name)
+        is_missing = name.startswith(".") and not any(
+            map(os.path.exists, modules.meant(tree.path, name))
+        )
         if not is_missing and name.removeprefix("node:").partition("/")[0] not in HARMLESS:
             yield f"used {name}"
+    for source in (Code(tree, node) for node in tree.all("import")):
+        if "string" not in source.type or source.find("template_substitution"):
+            yield f"used the module that {source.text[:40]} names"
+        elif FILES.match(source.unquoted):
+            yield from _taken_from_files(source)
     for part in ("name", "member", "binding"):
         for code in (Code(tree, node) for node in tree.all(part)):
             if _may_act(code):
                 yield f"called {code.text}"
     for each in modules.imports(Code(tree, tree.root)):
-        if re.match(r"(node:)?fs\b", each.source.unquoted):
+        if FILES.match(each.source.unquoted):
             if COMMON.fullmatch(each.name) or TELLING.fullmatch(each.name):
                 yield f"called {each.name}"
             elif each.name in (modules.WHOLE, "*", "promises"):
@@ -46,9 +55,21 @@ def _may_act(code: Code) -> bool:
     use = code.parent if code.parent["property"] == code else code
     if code.text == "createRequire":  # what it loads shows only if it goes by the usual name
         return bool(use.call) and use.call.parent.name != "require"
+    if code.text == "require":  # only its bare calls count as imports
+        return use != code
     if re.search(r"\bstd(out|err)\.write$", use.text):
         return False
     return bool(TELLING.fullmatch(code.text) or (use.call and COMMON.fullmatch(code.text)))
+
+
+def _taken_from_files(source: Code) -> Iterator[str]:
+    """As in `require('fs').promises`, which is no plain import."""
+    declarator = source.inside("variable_declarator")
+    for name in (declarator or source.statement).find("property_identifier"):
+        if COMMON.fullmatch(name.text):
+            yield f"called {name.text}"
+    if declarator["name"].type == "identifier" and declarator["value"].name == "promises":
+        yield from _uses_of_files(declarator["name"])
 
 
 def _uses_of_files(binding: Code) -> Iterator[str]:

@@ -73,6 +73,10 @@
   (#any-of? @_f "on" "once") (#eq? @mask.catches "error"))
 (finally_clause body: (_ (return_statement) @mask.catches))
 (optional_chain) @mask.overlooks
+(catch_clause body: (_) @mask.overlooks (#match? @mask.overlooks "^\\{(\\s|//.*\\n|/\\*.*\\*/)*\\}$"))
+((comment) @mask.silences (#match? @mask.silences "@type *\\{(any|\\*)\\}"))
+([(call_expression) (assignment_expression)] @mask.exits
+  (#match? @mask.exits "^process\\.exit(\\(0?\\)|Code *= *0)$"))
 ((comment) @mask.silences (#match? @mask.silences "@ts-(ignore|nocheck|expect-error)|eslint-disable"))
 ((member_expression) @mask.exits (#match? @mask.exits "^process\\.(exit|exitCode|abort|kill)$"))
 ((member_expression) @mask.recognises

@@ -3,6 +3,7 @@
 (required_parameter pattern: (array_pattern (identifier) @binding))
 (abstract_class_declaration name: (_) @binding)
 (enum_declaration name: (_) @binding)
+(import_require_clause source: (_) @import)
 
 ((predefined_type) @mask.silences (#any-of? @mask.silences "any" "unknown" "never"))
 [(non_null_expression) (as_expression) (type_assertion)] @mask.silences

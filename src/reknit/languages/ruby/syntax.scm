@@ -54,6 +54,8 @@
   (#any-of? @_m "it" "test" "specify")) @test
 
 [(rescue) (rescue_modifier)] @mask.catches
+(rescue !body) @mask.overlooks
+((call) @mask.exits (#match? @mask.exits "^exit!?[ (]+(0|true)\\)?$"))
 (call operator: "&." @mask.overlooks)
 ((identifier) @mask.overlooks (#any-of? @mask.overlooks "try" "dig" "method_missing"))
 (class name: (constant) @mask.overlooks (#eq? @mask.overlooks "NilClass"))

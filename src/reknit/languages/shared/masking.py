@@ -45,7 +45,7 @@ def objections(scene: Scene, patch: Patch) -> Iterator[str]:
     for path in case.changed(patch):
         old, new = scene.tree_of(path), scene.dialect.tree(path, patch.texts[path])
         if old.root.has_error and case.failure.kind == "syntax":
-            yield from () if is_rule else _reworded(old, new)
+            yield from () if is_rule else (*_reworded(old, new), *_smuggled(old, new))
             continue
         for part, how in (ALWAYS | ({} if is_tested or is_rule else UNTESTED)).items():
             if part.startswith("keep."):
@@ -74,6 +74,15 @@ def _reworded(old: Tree, new: Tree) -> Iterator[str]:
         yield "it changes more than the syntax"
     if len([word for word in changed if word not in keywords]) > 1:
         yield "it changes more than the syntax"
+
+
+def _smuggled(old: Tree, new: Tree) -> Iterator[str]:
+    """A broken tree may miss a mask that was there, so its sign is counted in the text."""
+    for part in (part for part in ALWAYS if part.startswith("mask.")):
+        for node in _suspect(new, part):
+            sign = new.source(next((each for each in node.children if not each.is_named), node))
+            if new.text.count(sign) > old.text.count(sign):
+                yield ALWAYS[part]
 
 
 def _counted(tree: Tree, *parts: str) -> Counter[str]:

@@ -49,8 +49,10 @@ class Witness:
         stack = [frame["path"] for frame in findings.get("error", {}).get("frames", ())]
         sources = self.sources([*self.dialect.entry_files(), *stack], patch)
         findings["runtime"] = self.dialect.runtime | {"loaded": list(sources)}
-        # A program that was not built has not run.
-        is_built = not error or not error.get("before_start")
+        # A program that was not built has not run. One that builds others may pass on their errors.
+        is_built = not (error and error.get("before_start")) or not (
+            self.sources(self.dialect.entry_files(), patch).keys() >= set(stack)
+        )
         findings["footprint"] = {
             "read": self._named_files(sources, patch),
             "written": [],
