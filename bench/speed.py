@@ -4,6 +4,7 @@ Usage: python bench/speed.py [--peer COMMAND]    such as --peer path/to/wolverin
 """
 
 import argparse
+import json
 import os
 import shlex
 import statistics
@@ -37,6 +38,7 @@ SCRIPTS = {
     "typo.rb": "total = 6\nputs totla\n",
     "typo.go": "package main\n\nvar total = 6\n\nfunc main() { println(totla) }\n",
     "shop/shop.py": "def total(prices, tip):\n    return sum(prices) - tip\n",
+    "hopeless.py": "def total(prices, tip):\n" + "    tip = [tip, len(prices) > 1]\n" * 12,
     "shop/test_shop.py": "from shop import *\ndef test():\n    assert total([1, 2], 4) == 7\n",
     **{f"job{n}/main.py": TYPO for n in range(JOBS)},
     "jobs.jsonl": "".join(f'{{"run": "job{n}/main.py"}}\n' for n in range(JOBS)),
@@ -78,6 +80,12 @@ def other_faces(folder: Path) -> None:
         folder, 3, f"cd shop && {tests} || true", f"cd shop && {REKNIT} --test {shlex.quote(tests)}"
     )
     print(f"--test          {ours:.2f} s in all, where the tests take {plain:.2f} s")
+    search = f"{REKNIT} --json-file ../events --test {shlex.quote(tests)}"
+    medians(folder, 1, f"cd shop && cp ../hopeless.py shop.py && {search} || true")
+    events = map(json.loads, (folder / "events").read_text().splitlines())
+    searched = next(each for each in events if each["event"] == "searched")
+    pace = searched["candidates"] / searched["seconds"]
+    print(f"search          {pace:.0f} edits a second, {pace * plain:.0f} x starting pytest")
     batch = f"{REKNIT} batch jobs.jsonl"
     one, two = medians(folder, 3, f"taskset -c 0 {batch}", f"taskset -c 0,1 {batch}")
     print(f"batch           {JOBS / two:.1f} jobs a second on two cores, {one / two:.2f} x one's")

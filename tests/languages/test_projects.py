@@ -49,7 +49,7 @@ GO = {
 BASH = {
     "rates.sh": "tax() {\n  echo $(($1 / 10))\n}\n",
     "cart.sh": '. ./rates.sh\n\ntotal() {\n  local gross=$(($1 + $(tax "$1")))\n  echo $((gross «-¦+» $2))\n}\n',
-    "check.sh": '. ./cart.sh\n[ "$(total 20 0)" = 22 ] || { echo "no tip is wrong"; exit 1; }\n[ "$(total 100 5)" = 115 ] || { echo "a tip is wrong"; exit 1; }\n',
+    "check.sh": '. ./cart.sh\n[ "$(total 20 0)" = 22 ] || { echo "no tip is wrong"; exit 1; }\n[ "$(total 100 5)" = 115 ]\n',
 }
 
 

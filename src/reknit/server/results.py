@@ -1,9 +1,8 @@
 """A job's saved patches, as the API shows and hands them out."""
 
-import difflib
-import io
 import os
 
+from reknit import diffs
 from reknit.journal import Entry, Journal
 from reknit.secrets import Masker
 from reknit.server.schemas import ChangedFile, Reason, Repair
@@ -34,14 +33,7 @@ def contents(entry: Entry, journal: Journal) -> dict[str, tuple[bytes, bytes]]:
 
 def patch(entry: Entry, journal: Journal) -> bytes:
     """From the real bytes: the diff that is shown has masks and no CRLF, so it may not apply."""
-    lines: list[bytes] = []
-    for path, pair in contents(entry, journal).items():
-        # The tab tells `patch` where a name with spaces ends.
-        name = os.fsencode(path) + b"\t" * (" " in path)
-        before, after = (io.BytesIO(side).readlines() for side in pair)
-        lines += difflib.diff_bytes(difflib.unified_diff, before, after, b"a/" + name, b"b/" + name)
-    unended = b"\n\\ No newline at end of file\n"
-    return b"".join(line if line.endswith(b"\n") else line + unended for line in lines)
+    return diffs.for_git(journal.contents(entry.id), entry.project)
 
 
 def _text(data: bytes) -> str:

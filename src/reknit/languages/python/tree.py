@@ -25,7 +25,8 @@ ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.Lis
 
 def find(root: ast.AST, kind: type[N] | tuple[type[N], ...]) -> list[N]:
     """The nodes of a kind in and under `root`, in the order of the source."""
-    return list((_found_before if isinstance(root, ast.Module) else _found)(root, kind))
+    finder: Any = _found_before if isinstance(root, ast.Module) else _found
+    return list(finder(root, kind))
 
 
 def _found(root: ast.AST, kind: Any) -> list[Any]:

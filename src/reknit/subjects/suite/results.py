@@ -195,15 +195,10 @@ class Results:
         assert plain
         if plain.kind == "exit" and self.outcomes and tests != (WHOLE_COMMAND,):
             return replace(plain, kind="crash", error=Error("Failed", tests[0]), tests=tests)
-        # A script of tests in the shell has nothing but its status to show a wrong answer by.
-        if (
-            plain.kind == "exit"
-            and self.language == "bash"
-            and self.last_words
-            and ending.status < 126
-        ):
-            return replace(plain, kind="crash", error=Error("Failed", self.last_words), tests=tests)
         said = Error("Failed", self.last_words or f"exit status {ending.status}")
+        # A script of tests in the shell has nothing but its status to show a wrong answer by.
+        if plain.kind == "exit" and self.language == "bash" and ending.status < 126:
+            return replace(plain, kind="crash", error=said, tests=tests)
         return replace(plain, error=said if plain.kind == "exit" else plain.error, tests=tests)
 
 
