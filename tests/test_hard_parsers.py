@@ -14,13 +14,12 @@ from forks import forked, status_of
 from reknit import diffs
 from reknit.batch import jobs
 from reknit.case import Budget, Case
-from reknit.languages import loading
+from reknit.languages import loading, report
 from reknit.languages.bash import failures as bash
 from reknit.languages.bash.steps import Steps
 from reknit.languages.go import events
 from reknit.languages.go import failures as go
 from reknit.languages.javascript import failures as node
-from reknit.languages.python import report
 from reknit.languages.python.launcher import Launcher
 from reknit.languages.ruby import failures as ruby
 from reknit.llm import prompting

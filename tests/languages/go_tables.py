@@ -10,8 +10,7 @@ import pytest
 from runtimes import equip, sides
 
 from reknit.case import Budget, Case
-from reknit.languages import loading
-from reknit.languages.python import report
+from reknit.languages import loading, report
 from reknit.project import Project
 from reknit.proof.choose import MARGIN
 from reknit.proposers.rules import Rules

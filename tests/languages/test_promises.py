@@ -223,3 +223,9 @@ def test_a_shell_script_that_removes_files_never_does_so_in_a_trial(box):
         3,
     ) and "may have run rm" in result.last_line
     assert box.read("old.txt") == "kept\n"
+
+
+def test_rivals_that_differ_only_in_a_file_that_they_write_are_suggested(box):
+    source = 'set -u\nrate=1\nrats=2\necho "$rat" > out.txt\necho done\n'
+    lay(equip(box), {"main.sh": source})
+    assert box.reknit("main.sh").verdict == "suggested"

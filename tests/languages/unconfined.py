@@ -7,8 +7,7 @@ from runtimes import sides
 
 from reknit import languages
 from reknit.case import Budget, Case
-from reknit.languages import loading
-from reknit.languages.python import report
+from reknit.languages import loading, report
 from reknit.project import Project
 from reknit.proof.choose import choose, worth_trying
 from reknit.proof.prove import Prover

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from typing import Any
 
 from reknit.case import Case
-from reknit.languages.python import report, static
+from reknit.languages import report
+from reknit.languages.python import static
 from reknit.languages.python.language import Python
 from reknit.pal.saving import rewritten
 from reknit.project import Project

@@ -1,18 +1,15 @@
 """A script that failed, as a Subject."""
 
 import contextlib
-import errno
 import functools
 import hashlib
 import os
-import re
 import shlex
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from reknit.languages import loading
-from reknit.languages.python import report
+from reknit.languages import loading, report
 from reknit.project import Project, is_shared
 from reknit.records.events import Rerunning, Working
 from reknit.records.evidence import Error, Failure, Footprint
@@ -20,23 +17,15 @@ from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Patch, Resumption, Trial
 from reknit.running.stdin import MAX_RECORDED, Input
 from reknit.running.stdout import would_differ
-from reknit.sandbox import network
 from reknit.seams import Face, Line, Witness
 from reknit.seams.debugger import Hookup
 from reknit.seams.sandbox import Enclosure, SandboxError, Session
 from reknit.secrets import Masker
-from reknit.subjects import surroundings, variants
+from reknit.subjects import replays, surroundings, variants
 from reknit.subjects.real_run import Outcome, Program
 from reknit.workspace import UNCHANGED, Workspace
 
 COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
-NETWORK_ERRORS = ("ConnectionError", "gaierror", "URLError")
-UNREACHED = r"(?i)connect|(resolve|translate) host"  # as database drivers put it
-# Without root, an overlay gives EOVERFLOW for a write to another owner's file.
-BLOCKED = {
-    str(number)
-    for number in (errno.EROFS, errno.EXDEV, errno.EBUSY, errno.EADDRINUSE, errno.EOVERFLOW)
-}
 
 
 class Script:
@@ -82,7 +71,7 @@ class Script:
             trial, _ = self._trial(UNCHANGED, (), COLD_SECONDS)
             again = trial.failure
             if again and again.status == real.status and not trial.obstacle:
-                if real.kind == "exit" or _same(real, again) or _is_explained(real, again):
+                if replays.tells_more(real, again):
                     self._believe(self._last_findings)
 
     @classmethod
@@ -158,7 +147,7 @@ class Script:
         except SandboxError as error:
             return str(error)
         again = self._replay.failure
-        if again and _same(failure, again):
+        if again and replays.same(failure, again):
             return None
         if self._replay.obstacle:
             return self._replay.obstacle
@@ -296,14 +285,18 @@ class Script:
         if failure and self._widened(failure.error):
             return self._trial(patch, watch, seconds, variant)
 
-        obstacle = self._obstacle(failure.error) if failure else None
+        obstacle = (
+            replays.obstacle(failure.error, self._program, self._also_needed) if failure else None
+        )
         if result.exceeded:
             obstacle = f"the trial used {result.exceeded}"
         elif result.ending.timed_out and not self.job.settings.timeout:
             obstacle = f"the trial did not finish in {limit:.0f} s"
         elif self._program.stdin.overflowed:
             obstacle = f"its input is over the {MAX_RECORDED >> 20} MB that Reknit records"
-        produced = (result.digest, footprint.products, _state(failure))
+        # Where no probe hears what a run writes, two patches that print alike may still differ.
+        unheard = patch.key if self._witness.is_terse and self._footprint.effects else ()
+        produced = (result.digest, footprint.products, unheard, replays.state(failure))
         behaviour = hashlib.sha256(repr(produced).encode()).hexdigest()
         is_silent = not (result.output.strip() or footprint.products)
         return Trial(
@@ -329,41 +322,3 @@ class Script:
         self._also_needed.append(path)
         self.close()
         return True
-
-    def _obstacle(self, error: Error) -> str | None:
-        """The sandbox's part in a failure, if it has one."""
-        for each in error.chain():
-            refused = each.is_a("OperationalError") and re.search(UNREACHED, each.message)
-            no_route = each.details.get("errno") == str(errno.ENETUNREACH)
-            if each.is_a(*NETWORK_ERRORS) or refused or no_route:
-                return network.why_unreachable(self.job.settings)
-            if each.is_a("OSError") and each.details.get("errno") in BLOCKED:
-                return f"the sandbox does not allow what it does ({each.message})"
-            if each.is_a("EOFError") and self._program.stdin.is_terminal:
-                return "it goes on to ask for more than was typed"
-            if each.is_a("MemoryError"):
-                return "the trial ran out of memory"
-        path = surroundings.hidden_place(error, self.job.cwd)
-        if path and not self._program.project.owns(path) and path not in self._also_needed:
-            return f"it needs {path}, which trials cannot see"
-        return None
-
-
-def _same(one: Failure, other: Failure) -> bool:
-    places = [failure.frame and failure.frame.place for failure in (one, other)]
-    # A hang is seldom stopped at the very same line twice.
-    same_place = places[0] == places[1] or one.kind == "timeout"
-    return (one.kind, one.error.type) == (other.kind, other.error.type) and same_place
-
-
-def _is_explained(real: Failure, again: Failure) -> bool:
-    """At its exit, Bash knows only the command. A replay has its line, and what was said of it."""
-    command = real.error.details.get("command")
-    return real.error.type == "CommandFailed" and command == again.error.details.get("command")
-
-
-def _state(failure: Failure | None) -> object:
-    if not failure or not failure.frame:
-        return failure and failure.status
-    values = {name: value.text for name, value in failure.frame.variables.items()}
-    return failure.error.type, failure.error.message, failure.frame.code, sorted(values.items())

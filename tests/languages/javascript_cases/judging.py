@@ -8,8 +8,7 @@ from runtimes import equip, lay
 
 from reknit import languages
 from reknit.case import Budget, Case
-from reknit.languages import loading
-from reknit.languages.python import report
+from reknit.languages import loading, report
 from reknit.project import Project
 from reknit.proof.choose import MARGIN
 from reknit.proposers.rules import Rules

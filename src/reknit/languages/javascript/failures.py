@@ -6,7 +6,7 @@ import re
 from urllib.parse import unquote
 
 from reknit import files
-from reknit.languages.python.report import entries
+from reknit.languages.report import entries
 from reknit.languages.shared.dialect import Described, Entries
 from reknit.languages.shared.witness import last
 from reknit.records.job import Ending

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from reknit.languages.python.report import Findings, parse
+from reknit.languages.report import Findings, parse
 from reknit.records.job import Ending
 from reknit.records.repair import Patch
 from reknit.seams import Line

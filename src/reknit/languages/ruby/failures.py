@@ -2,7 +2,7 @@
 
 import re
 
-from reknit.languages.python.report import entries
+from reknit.languages.report import entries
 from reknit.languages.shared.dialect import Described
 from reknit.languages.shared.witness import last
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from reknit import diffs, languages
-from reknit.languages.python.report import Findings, entries
+from reknit.languages.report import Findings, entries
 from reknit.languages.shared.dialect import Described, Dialect, Entries
 from reknit.languages.shared.marks import Marks
 from reknit.languages.shared.tree import Tree

@@ -6,8 +6,7 @@ import shutil
 from collections.abc import Collection, Sequence
 
 from reknit import languages
-from reknit.languages import loading
-from reknit.languages.python import report
+from reknit.languages import loading, report
 from reknit.languages.shared.dialect import Entries
 from reknit.project import Project
 from reknit.records.evidence import Failure

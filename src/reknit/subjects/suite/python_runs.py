@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 import coverage
 
-from reknit.languages.python import launcher, regions, report
+from reknit.languages import report
+from reknit.languages.python import launcher, regions
 from reknit.languages.python.language import Python
 from reknit.project import Project
 from reknit.records.evidence import Failure

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from reknit import files
-from reknit.languages.python import report
+from reknit.languages import report
 from reknit.project import Project
 from reknit.records.evidence import WHOLE_COMMAND, Error, Failure
 from reknit.records.job import Ending

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 
 from reknit import seams
 from reknit.cores import usable_cores
-from reknit.languages.python import report
+from reknit.languages import report
 from reknit.project import Project
 from reknit.records.evidence import Failure, Footprint
 from reknit.records.job import Job

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from reknit.languages.python import report
+from reknit.languages import report
 from reknit.project import Project
 from reknit.records.events import Notice, Working
 from reknit.records.evidence import WHOLE_COMMAND, Failure

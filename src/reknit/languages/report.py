@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from reknit import folders
-from reknit.languages.python.shapes import fits
+from reknit.languages.shapes import fits
 from reknit.project import Project
 from reknit.records.evidence import Error, Failure, Footprint, Frame, Runtime, Value
 from reknit.records.job import Ending
