@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo tools test test-full lint bench lock
+.PHONY: demo tools conda-tools debian-tools test test-full lint bench lock
 
 $(BIN)/reknit: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
@@ -14,9 +14,13 @@ demo: $(BIN)/reknit
 	copy=$$(mktemp -d) && cp examples/report.py examples/sales.csv "$$copy" && cd "$$copy" && \
 		$(abspath $(BIN))/reknit --model none report.py sales.csv
 
-tools: $(BIN)/reknit
-	scripts/install-sandbox-tests
+tools: conda-tools debian-tools
+
+conda-tools: $(BIN)/reknit
 	scripts/install-test-tools 135M
+
+debian-tools: $(BIN)/reknit
+	scripts/install-sandbox-tests
 	scripts/install-runtimes
 	scripts/install-web-tools
 
