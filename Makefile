@@ -32,8 +32,8 @@ test-full: test
 	scripts/install-sandbox-tests full
 	scripts/install-test-tools 1.7B
 	$(BIN)/python -m pip install --quiet --editable '.[dask,litellm]' pipx uv
-	$(BIN)/pytest -q -m full
 	scripts/install-runtimes newest
+	$(BIN)/pytest -q -m full
 	REKNIT_TEST_NEWEST=1 $(BIN)/pytest -n auto -q tests/languages
 
 lint: $(BIN)/reknit
