@@ -9,6 +9,7 @@ const { operandsOn } = require('./operands.cjs');
 const { viewAll } = require('./views.cjs');
 
 const MAX_PAUSES = 100;
+const LIBRARY_SHARE = 0.02;
 const MAX_FRAMES = 3;
 const OPERAND_MILLISECONDS = 500;
 const PLACE = /^ +at (?:.*? \()?(?:async )?((?:file:\/\/)?\/.*):(\d+):\d+\)?$/gm;
@@ -92,7 +93,9 @@ function watch(write) {
 
   const paused = ({ callFrames, data = {} }) => {
     const frames = callFrames.filter(({ location }) => isOwn(scripts.get(location.scriptId) ?? ''));
-    if (++pauses === MAX_PAUSES) post('Debugger.setPauseOnExceptions', { state: 'uncaught' });
+    // A runner or a loader throws and catches hundreds of errors before any of the project's code.
+    pauses += frames.length ? 1 : LIBRARY_SHARE;
+    if (pauses >= MAX_PAUSES) post('Debugger.setPauseOnExceptions', { state: 'uncaught' });
     if (seen.has(data.description)) return;
     seen.add(data.description);
     write('seen', seenAt(frames, data));
