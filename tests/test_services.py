@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from http.server import BaseHTTPRequestHandler
 
 import psycopg
 import pytest
@@ -71,3 +72,26 @@ def test_an_open_network_is_no_consent_to_a_rerun(box, visits):
     result = box.heal(REPORT, flags=["--allow-network"])
     assert (result.verdict, result.returncode) == ("repaired", 3), result.stderr
     assert "reach the network: each trial's effects there are real" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("ending", "verdict", "requests"),
+    [
+        ("require('fs').readFileSync('absent.txt')", "left", ["the run"]),
+        ("console.log(order.totla.toFixed())", "repaired", ["the run", "its replay", "the trial"]),
+    ],
+)
+def test_a_replay_reaches_the_service_only_after_triage(box, serve, ending, verdict, requests):
+    heard = []
+
+    class Shop(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(self.path)
+            self.send_response(204)
+            self.end_headers()
+
+    address = serve(Shop)
+    source = f"const order = {{ total: 6 }};\nawait fetch('http://{address}/');\n{ending};\n"
+    box.write("main.js", f"async function main() {{\n{source}}}\nmain();\n")
+    result = box.reknit("--allow-connect", address, "main.js")
+    assert (result.verdict, len(heard)) == (verdict, len(requests)), result.stderr

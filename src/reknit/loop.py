@@ -55,18 +55,17 @@ class _Loop:
         for note in self.settings.ignored:
             self.emit(Notice(note))
         try:
-            if advice := case.language.triage(case):
-                aside = "the program carried on after a thread or task failed; " * (
-                    not self.failure.status
-                )
-                return self.finish("left", aside + advice, self.save("left"))
-            if not any(map(case.may_edit, case.sources)) and not case.failure.tests:
-                note = "no source of the project's ran that Reknit may edit (see --editable)"
-                return self.finish("unfixed", note, self.save("unfixed"))
+            if end := self.triage(case):
+                return end
             if warning := network.warning(self.settings):
                 self.emit(Notice(warning))
+            known = self.subject.failure
             with self.budget.paused():
                 obstacle = self.subject.reproduce(self.failure, self)
+            if (closer := self.subject.failure) and closer is not known:  # the replay told more
+                self.failure, case = closer, self.case(closer)
+                if end := self.triage(case):
+                    return end
             proposers = cheapest_first(self.subject, self, self.journal, not obstacle)
             choice = self.repair(case, Prover(self.subject, obstacle), proposers)
         except Unreadable as error:
@@ -74,11 +73,22 @@ class _Loop:
         except KeyboardInterrupt:
             return self.finish("unfixed", "interrupted; nothing was changed", self.save("unfixed"))
         if not choice:
-            note = f"no repair found; {self.tried} tried" + f"; not run: {obstacle}" * bool(
-                obstacle
-            )
+            note = f"no repair found; {self.tried} tried"
+            if obstacle:
+                note += f"; not run: {obstacle}"
             return self.finish("unfixed", note, self.save("unfixed"))
         return self.settle(choice)
+
+    def triage(self, case: Case) -> Finished | None:
+        """The verdict, where there is nothing for Reknit to mend."""
+        if advice := case.language.triage(case):
+            if not case.failure.status:
+                advice = f"the program carried on after a thread or task failed; {advice}"
+            return self.finish("left", advice, self.save("left"))
+        if not any(map(case.may_edit, case.sources)) and not case.failure.tests:
+            note = "no source of the project's ran that Reknit may edit (see --editable)"
+            return self.finish("unfixed", note, self.save("unfixed"))
+        return None
 
     def case(self, failure: Failure, patch: Patch = UNCHANGED) -> Case:
         self.masker.learn(failure)
@@ -146,16 +156,11 @@ class _Loop:
         rivals = [self.propose(rival) for rival in choice.rivals[:MAX_RIVALS]]
         if rivals:
             self.emit(Tied((number, *rivals), choice.difference))
-        reason = best.note if best.result == "unproved" else choice.doubt
-        if not reason and self.settings.dry_run:
-            reason = DRY_RUN
-        if not reason and self.settings.confirm and not self.ask("Apply this repair?"):
-            reason = "proved, but not confirmed"
-        if reason:
+        doubt = best.note if best.result == "unproved" else choice.doubt
+        if reason := doubt or self.withheld():
             others = "".join(f" or {rival}" for rival in rivals)
-            return self.finish(
-                "suggested", f"{reason}{TO_TAKE}reknit apply {number}{others}", number
-            )
+            message = f"{reason}{TO_TAKE}reknit apply {number}{others}"
+            return self.finish("suggested", message, number, reason=reason, proved=not doubt)
 
         assert best.trial
         try:
@@ -179,6 +184,14 @@ class _Loop:
         return self.finish(
             "suggested", f"rolled back, as the rerun failed: {resumption.note}", number
         )
+
+    def withheld(self) -> str | None:
+        """Why a proved patch is not to be written, if it is not."""
+        if self.settings.dry_run:
+            return DRY_RUN
+        if self.settings.confirm and not self.ask("Apply this repair?"):
+            return "proved, but not confirmed"
+        return None
 
     def look_ahead(self, repair: Attempt) -> None:
         for failure, attempt in latent.suggestions(
@@ -226,7 +239,13 @@ class _Loop:
         )
 
     def finish(
-        self, verdict: Verdict, message: str, number: int, status: int | None = None
+        self,
+        verdict: Verdict,
+        message: str,
+        number: int,
+        status: int | None = None,
+        reason: str = "",
+        proved: bool = False,
     ) -> Finished:
         message = self.masker.mask(message)
         self.journal.conclude(number, verdict, message)
@@ -234,7 +253,15 @@ class _Loop:
         budget = self.budget
         cost = None if budget.has_unknown_cost else budget.cost
         finished = Finished(
-            verdict, status, message, number, round(budget.spent, 2), budget.tokens, cost
+            verdict,
+            status,
+            message,
+            number,
+            round(budget.spent, 2),
+            budget.tokens,
+            cost,
+            self.masker.mask(reason or message) if verdict == "suggested" else "",
+            proved,
         )
         self.face.emit(finished)
         return finished

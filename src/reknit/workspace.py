@@ -1,8 +1,9 @@
 """The project's source as it was when first read, and a patch's effect on its bytes."""
 
 import codecs
+import itertools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from reknit import diffs
@@ -17,6 +18,11 @@ UNCHANGED = Patch()
 
 class Unreadable(ReknitError):
     pass
+
+
+def line_starts(lines: Iterable[str]) -> list[int]:
+    """The offset of each line, and then that of the end."""
+    return [0, *itertools.accumulate(map(len, lines))]
 
 
 @dataclass(frozen=True)
@@ -92,10 +98,9 @@ class Workspace:
         edits = []
         for path, text in after.texts.items():
             old, new = diffs.lines(self.text(path, before)), diffs.lines(text)
+            starts = line_starts(old)
             for hunk in diffs.hunks(old, new):
-                start, end = (
-                    sum(map(len, old[:index])) for index in (hunk.old.start, hunk.old.stop)
-                )
+                start, end = starts[hunk.old.start], starts[hunk.old.stop]
                 edits.append(Edit(path, start, end, "".join(new[hunk.new.start : hunk.new.stop])))
         return edits
 

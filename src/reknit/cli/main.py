@@ -10,7 +10,7 @@ from reknit import folders, settings
 from reknit.cli import options
 from reknit.project import Project
 from reknit.records.job import Job, ReknitError, Settings, UsageError
-from reknit.subjects.real_run import Program
+from reknit.subjects.first_run import run as run_once
 
 if TYPE_CHECKING:
     from reknit.seams import Subject
@@ -78,23 +78,8 @@ def first_run(job: Job, project: Project) -> "Subject | None":
 
     is_reported = any((job.settings.json, job.settings.json_file, job.settings.report))
     start_afresh(job.settings)
-    if job.kind == "test":
-        from reknit.subjects.suite import command
-
-        outcome = command.run(job)
-        if not (outcome.ending.status or outcome.ending.timed_out or is_reported):
-            return None
-        from reknit.subjects.suite.subject import Suite
-
-        return Suite.after(job, project, outcome)
-
-    program = Program(job, project)
-    outcome = program.run()
-    if outcome.is_clean and not is_reported:
-        return None
-    from reknit.subjects.script import Script
-
-    return Script.after(program, outcome)
+    ran = run_once(job, project)
+    return None if ran.is_clean and not is_reported else ran.subject()
 
 
 def job_of(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:

@@ -60,6 +60,6 @@ def _alike(one: Attempt, other: Attempt, subject: Subject) -> bool:
         return True
     if not one.trial or not other.trial or one.trial.behaviour != other.trial.behaviour:
         return False
-    if one.trial.failure and one.trial.failure.error.is_a("CompileError"):
+    if one.trial.failure and one.trial.failure.is_compile_error:
         return False  # neither ran, so to stop at the same later error shows nothing
     return subject.tell_apart(one.patch, other.patch) is None

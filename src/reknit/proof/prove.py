@@ -181,11 +181,9 @@ def _same_fault(
         old.error.message,
     ):
         return "the error stays"
-    # A compiler's errors, other than of syntax, do not come in the order of their lines.
-    if old.kind == "syntax" and old.frame and old.error.type != "CompileError":
+    if old.is_unparsed and old.frame:
         later = place[0] != old.frame.path or place[1] > max(line for _, line in edited)
-        is_unparsed = new.kind == "syntax" and new.error.type != "CompileError"
-        return "it still does not parse" if is_unparsed and not later else None
+        return "it still does not parse" if new.is_unparsed and not later else None
     if place in failing | edited and patch.support < BEYOND_BLAME:
         return "it fails there in a new way"
     return None

@@ -110,6 +110,8 @@ class Finished:
     seconds: float = 0.0
     tokens: int = 0
     cost: float | None = 0.0
+    reason: str = ""  # why a suggestion was not applied
+    proved: bool = False  # of a suggestion: it would have been applied, had the user let it
 
 
 Event = (

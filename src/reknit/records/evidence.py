@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 WHOLE_COMMAND = "the command"  # stands for the tests of a command that names none
+COMPILE_ERROR = "CompileError"
 
 Span = tuple[int, int, int, int]  # line, column, end line, end column; columns count UTF-8 bytes
 
@@ -113,6 +114,15 @@ class Failure:
     def frame(self) -> Frame | None:
         """The innermost frame of the project's own code."""
         return next(reversed(self.error.own_frames), None)
+
+    @property
+    def is_compile_error(self) -> bool:
+        """The source parses, but a compiler refuses it. Such errors come in no order of lines."""
+        return self.error.is_a(COMPILE_ERROR)
+
+    @property
+    def is_unparsed(self) -> bool:
+        return self.kind == "syntax" and not self.is_compile_error
 
     @property
     def summary(self) -> str:

@@ -45,7 +45,9 @@ def same(one: Failure, other: Failure) -> bool:
 
 
 def tells_more(real: Failure, again: Failure) -> bool:
-    """Whether a replay that ends with the same status is the same failure, better seen."""
+    """Whether a replay is the same failure, better seen."""
+    if real.status != again.status:
+        return False
     # At its exit, Bash knows only the command. A replay has its line, and what was said of it.
     commands = {each.error.details.get("command") for each in (real, again)}
     is_explained = real.error.type == "CommandFailed" and len(commands) == 1

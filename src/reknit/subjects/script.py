@@ -39,6 +39,8 @@ class Script:
         self._also_needed: list[str] = []
         self._replay = Trial(None, "")
         self._replayed = Footprint()
+        self._has_unused_replay = False
+        self._trial_settings = self.job.settings
         self._lacks_input = False
         self._is_steady: bool | None = None
         self._varied: dict[object, str | None] = {}
@@ -58,21 +60,32 @@ class Script:
         return self._witness.findings(outcome.report, errors, outcome.ending, UNCHANGED)
 
     def _look_closer(self) -> None:
-        """Take from a replay what was too dear to collect in the real run."""
-        real, ending = self.failure, self._ending
+        """Replay before triage, for what was too dear to collect in the real run.
+
+        The failure may yet be left, so this replay never has the network, whoever opened it.
+        """
+        real = self.failure
         if (
             not real
             or real.kind == "signal"
             or not real.runtime.executable
-            or ending.seconds > surroundings.LONG_REPLAY_SECONDS
+            or self._ending.seconds > surroundings.LONG_REPLAY_SECONDS
         ):
             return
+        self._trial_settings = surroundings.offline(self.job.settings)
         with contextlib.suppress(SandboxError):
-            trial, _ = self._trial(UNCHANGED, (), COLD_SECONDS)
-            again = trial.failure
-            if again and again.status == real.status and not trial.obstacle:
-                if replays.tells_more(real, again):
-                    self._believe(self._last_findings)
+            self._replay_failure()
+            self._has_unused_replay = self._trial_settings == self.job.settings
+        if self._trial_settings != self.job.settings:
+            self._trial_settings = self.job.settings
+            self.close()
+
+    def _replay_failure(self) -> None:
+        real, is_terse = self.failure, self._witness.is_terse
+        self._replay, self._replayed = self._trial(UNCHANGED, (), COLD_SECONDS if is_terse else 10)
+        again = None if self._replay.obstacle else self._replay.failure
+        if is_terse and real and again and replays.tells_more(real, again):
+            self._believe(self._last_findings)
 
     @classmethod
     def after(cls, program: Program, outcome: Outcome) -> "Script":
@@ -141,13 +154,16 @@ class Script:
             return "it asks for a password, which Reknit never records"
         if too_long := surroundings.too_long(self._ending.seconds, face):
             return too_long
-        face.emit(Working("replaying the failure in the sandbox"))
-        try:
-            self._replay, self._replayed = self._trial(UNCHANGED, (), 10)
-        except SandboxError as error:
-            return str(error)
+        if self._has_unused_replay:
+            self._has_unused_replay = False
+        else:
+            face.emit(Working("replaying the failure in the sandbox"))
+            try:
+                self._replay_failure()
+            except SandboxError as error:
+                return str(error)
         again = self._replay.failure
-        if again and replays.same(failure, again):
+        if again and replays.same(self.failure or failure, again):
             return None
         if self._replay.obstacle:
             return self._replay.obstacle
@@ -247,7 +263,8 @@ class Script:
 
     def _open(self) -> Session:
         if not self._session:
-            self._session = surroundings.session(self.job, self._program.project, self._enclosure())
+            job = self.job._replace(settings=self._trial_settings)
+            self._session = surroundings.session(job, self._program.project, self._enclosure())
         return self._session
 
     def _enclosure(self) -> Enclosure:

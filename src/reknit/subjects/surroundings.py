@@ -13,7 +13,7 @@ from reknit.languages import SUFFIXES
 from reknit.languages.launching import PROBE
 from reknit.project import FOREIGN_FOLDERS, Project, is_shared
 from reknit.records.evidence import Error, Failure, Footprint, Runtime, shown
-from reknit.records.job import Job, ReknitError
+from reknit.records.job import Job, ReknitError, Settings
 from reknit.seams import Face
 from reknit.seams.sandbox import Enclosure, Session
 
@@ -143,7 +143,11 @@ def session(job: Job, project: Project, wanted: Enclosure) -> Session:
         empty=(job.cwd, home()),
         hidden=project.seal.hidden,
     )
-    return sandbox.best(job.settings._replace(allow_network=False, allow_connect=())).open(sealed)
+    return sandbox.best(offline(job.settings)).open(sealed)
+
+
+def offline(settings: Settings) -> Settings:
+    return settings._replace(allow_network=False, allow_connect=())
 
 
 def narrow(paths: Iterable[str]) -> tuple[str, ...]:
