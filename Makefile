@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo tools conda-tools debian-tools test test-full lint bench lock
+.PHONY: demo tools conda-tools debian-tools test test-full test-debian lint bench lock
 
 $(BIN)/reknit: pyproject.toml requirements.lock
+	$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/apt-install python3-venv
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m ensurepip >/dev/null
 	$(BIN)/python -m pip install --quiet --constraint requirements.lock --editable '.[dev]'
@@ -35,6 +36,11 @@ test-full: test
 	scripts/install-runtimes newest
 	$(BIN)/pytest -q -m full
 	REKNIT_TEST_NEWEST=1 $(BIN)/pytest -n auto -q tests/languages
+
+# The README's two commands, where only git, make and Python are installed. It needs root.
+test-debian:
+	root=$$(mktemp -d) && trap 'rm -rf --one-file-system "$$root"' EXIT && chmod 755 "$$root" && \
+		scripts/in-minimal-debian "$$root" make demo test
 
 lint: $(BIN)/reknit
 	$(BIN)/ruff check .

@@ -160,6 +160,8 @@ class _Loop:
         if reason := doubt or self.withheld():
             others = "".join(f" or {rival}" for rival in rivals)
             message = f"{reason}{TO_TAKE}reknit apply {number}{others}"
+            if self.journal.problem:  # the number would name some other repair
+                message = f"{reason}; it is not saved: {self.journal.problem}"
             return self.finish("suggested", message, number, reason=reason, proved=not doubt)
 
         assert best.trial

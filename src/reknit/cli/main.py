@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
-from reknit import folders, settings
+from reknit import folders, languages, settings
 from reknit.cli import options
 from reknit.project import Project
 from reknit.records.job import Job, ReknitError, Settings, UsageError
@@ -108,6 +108,8 @@ def job_of(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:
 def start_afresh(chosen: Settings) -> None:
     """What an earlier run wrote must not pass for this one's."""
     for path in filter(None, (chosen.json_file, chosen.patch, chosen.report)):
+        if languages.of_file(path):  # as where the option was taken for a switch
+            raise UsageError(f"{path} is source code, and would be overwritten; name another file")
         try:
             open(path, "w").close()
         except OSError as error:
