@@ -102,10 +102,13 @@ class Dialect(dialect.Dialect):
         typed = [path for path in paths if of_file(path) == "typescript"]
         if not checkers or not typed:
             return []
-        what = ["--target", "esnext", "--module", "nodenext", "--skipLibCheck", *typed]
+        what = ["--target", "esnext", "--module", "nodenext", *typed]
         if settings := launching.upwards(folder, "tsconfig.json"):
             what = ["--project", settings[0]]
-        said = confine([checkers[0], "--noEmit", "--pretty", "false", *what])
+        elif launching.upwards(folder, "node_modules/@types/node"):
+            what += ["--lib", "esnext", "--types", "node"]  # else it reads the browser's too
+        # To check the libraries' declarations, which no patch changes, takes most of its time.
+        said = confine([checkers[0], "--noEmit", "--skipLibCheck", "--pretty", "false", *what])
         return [
             f"{found['path']}: {found['message']}" for found in failures.TYPE_ERROR.finditer(said)
         ]

@@ -18,7 +18,8 @@ class Launcher(launching.Launcher):
 
     def command(self, is_trial: bool, stack: contextlib.ExitStack) -> list[str]:
         seed = f"REKNIT_SEED={self.seed % MAX_SEED + 1}"
-        return [seed, self.loader or self.executable, "--require", HOOK, *self.words]
+        start = (is_trial and self.in_one_process) or [self.loader or self.executable]
+        return [seed, *start, "--require", HOOK, *self.words]
 
     @functools.cached_property
     def loader(self) -> str | None:
@@ -29,6 +30,17 @@ class Launcher(launching.Launcher):
         shared = first_program(on_path("tsx"))
         return own or (None if not shared or strips_types(self.executable) else shared)
 
+    @functools.cached_property
+    def in_one_process(self) -> list[str]:
+        """The command `tsx` starts Node, only to start it again like this and pass on signals."""
+        from urllib.parse import quote  # a healthy run has no need of it
+
+        folder, name = os.path.split(os.path.realpath(self.loader or self.executable))
+        hooks = os.path.join(folder, "loader.mjs")
+        if name != "cli.mjs" or not os.path.isfile(hooks) or version_of(self.executable) < (20, 6):
+            return []
+        return [self.executable, "--import", f"file://{quote(hooks)}"]
+
 
 def strips_types(node: str) -> bool:
     """Node runs TypeScript unasked from 22.18 and 23.6."""
@@ -36,6 +48,7 @@ def strips_types(node: str) -> bool:
     return version >= (23, 6) or (22, 18) <= version < (23,)
 
 
+@functools.cache
 def version_of(node: str) -> tuple[int, ...]:
     said = subprocess.run([node, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
     return tuple(map(int, re.findall(rb"\d+", said.stdout)[:3]))
