@@ -114,6 +114,7 @@ class Screening:
     mended: frozenset[str]
     remaining: frozenset[str]
     broken: str | None
+    checks: int | None = None  # how many assertions bear it out, where they were counted
 
 
 @dataclass(frozen=True)
