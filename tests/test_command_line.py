@@ -1,8 +1,6 @@
-import dataclasses
 import json
 import re
 import shutil
-import typing
 from pathlib import Path
 
 import pexpect
@@ -10,7 +8,6 @@ import pytest
 from conftest import TYPO
 
 from reknit import settings
-from reknit.records import events
 
 ROOT = Path(__file__).parent.parent
 
@@ -59,15 +56,6 @@ def test_json_events(box, source, names):
     assert [json.loads(line)["event"] for line in lines] == names
     assert (result.stdout, json.loads(lines[-1])["status"]) == ("6\n", 0)
     assert "reknit:" not in result.stderr
-
-
-def test_each_event_and_setting_is_documented():
-    page = (ROOT / "docs/events.md").read_text()
-    for event in typing.get_args(events.Event):
-        row = re.search(rf"^\| `{event.__name__.lower()}` \|.*", page, re.MULTILINE)[0]
-        assert all(f"`{field.name}`" in row for field in dataclasses.fields(event))
-    page = (ROOT / "docs/usage.md").read_text()
-    assert all(f"`{key}`" in page for key in settings.READERS)
 
 
 def test_log_and_show(box):

@@ -16,13 +16,14 @@ from forks import forked, status_of
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from reknit import files, journal
+from reknit import database, files, journal
 from reknit.cli import commands, healing, main  # noqa: F401  (each fork starts warm)
 from reknit.languages.python.language import Python
 from reknit.project import Project
 from reknit.records.repair import Patch
 from reknit.workspace import Workspace
 
+WRITING_CODE = {module.__file__ for module in (database, files, journal)}
 FILLER = b"".join(b"# line %d\n" % number for number in range(3000))
 SIDES = {
     "plain.py": (b"a = 1\n" + FILLER, b"a = 22\n" + FILLER),
@@ -55,7 +56,7 @@ def killed(words, chance, seconds):
 
     def count(frame, event, _):
         nonlocal left
-        if event == "c_call" and frame.f_code.co_filename in (files.__file__, journal.__file__):
+        if event == "c_call" and frame.f_code.co_filename in WRITING_CODE:
             left -= 1
             if not left:
                 os.kill(os.getpid(), signal.SIGKILL)
@@ -129,12 +130,13 @@ def test_a_full_disk_under_the_project(inside, link):
     assert result.returncode == 0
 
 
-def test_a_full_disk_under_the_journal(box):
+def test_a_full_disk_under_the_journal_still_gets_the_diff(box):
     box.write("main.py", TYPO)
-    script = "reknit forget; fill ~; reknit main.py; reknit log"
+    script = "reknit forget; fill ~; reknit --patch fix.patch main.py; reknit log"
     result = mounted(box, small_disk(box.home), script)
     assert (result.returncode, box.read("main.py")) == (0, TYPO)
-    assert "disk is full" in result.stderr
+    assert result.verdict == "suggested" and "disk is full" in result.last_line
+    assert "+print(total)" in result.stderr and "+print(total)" in box.read("fix.patch")
 
 
 def test_with_no_room_anywhere_a_healthy_run_is_plain_and_a_failure_is_explained(box):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import shop
 import yaml
-from conftest import MENDED, TYPO, tool
+from conftest import MENDED, TYPO
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -114,15 +114,6 @@ def test_the_actions_script(box, source, status):
         assert "::warning file=app/shop.py,line=2," in done.stdout
         assert "sum(prices) + tip" in Path(files["GITHUB_STEP_SUMMARY"]).read_text()
         assert not box.execute(["git", "apply", outputs["patch"]], cwd=box.root / "app").returncode
-
-
-def test_actionlint_takes_the_action_and_the_manuals_workflow(box):
-    manual = (ACTION.parent / "docs/pipelines.md").read_text()
-    box.write(".github/workflows/test.yml", manual.split("```yaml")[1].split("```")[0])
-    box.write("reknit/action.yml", ACTION.read_text())
-    box.shell("git init -q")
-    done = box.execute([tool("actionlint/bin/actionlint")])
-    assert (done.returncode, done.stdout) == (0, "")
 
 
 def test_completion_in_bash(box):

@@ -1,17 +1,16 @@
 """History, apply and undo. docs/journal.md describes the format."""
 
 import contextlib
-import fcntl
 import json
 import os
 import sqlite3
-import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from reknit import diffs, files, folders, formats
+from reknit.database import Database
 from reknit.records.evidence import shown
 from reknit.records.job import ReknitError
 from reknit.records.repair import Change, Verdict
@@ -43,43 +42,31 @@ class Entry:
 
 
 class Journal:
-    def __init__(self, or_in_memory: bool = False) -> None:
-        """`or_in_memory`: if it cannot be opened, set `problem` and refuse to write source."""
+    def __init__(self, or_in_memory: bool = False, is_kept: bool = True) -> None:
+        """`or_in_memory`: if its file cannot be used, set `problem` and go on without.
+
+        One that is in memory, or not kept at all, refuses to write source.
+        """
         self.path = os.path.join(folders.state(), "journal.db")
         self.problem: str | None = None
-        self._turn = threading.Lock()
+        self._is_optional = or_in_memory
         try:
-            self._open()
+            self._database = Database(self.path if is_kept else None)
         except ReknitError as error:
             if not or_in_memory:
                 raise
-            self.problem = str(error)
-            self._lock = os.open(os.devnull, os.O_RDONLY)
-            self._database = sqlite3.connect(":memory:", check_same_thread=False)
-            formats.upgrade(self._database, 0)
-
-    def _open(self) -> None:
-        folder = os.path.dirname(self.path)
-        with self._explained():
-            os.makedirs(folder, 0o700, exist_ok=True)
-            os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
-            self._lock = os.open(os.path.join(folder, "lock"), os.O_CREAT | os.O_RDWR, 0o600)
-            self._database = sqlite3.connect(self.path, timeout=60, check_same_thread=False)
-            self._database.execute("PRAGMA secure_delete = ON")
-        with self.transaction() as database:
-            version = database.execute("PRAGMA user_version").fetchone()[0]
-            if version > formats.FORMAT:
-                raise ReknitError(f"{self.path} is from a newer Reknit; upgrade this one")
-            formats.upgrade(database, version)
+            self._database, self.problem = Database(None), str(error)
         # A full or read-only disk may stop these. The history still opens, and no source is
         # written until the rollback is done.
-        for chore in (self._roll_back, self._expire):
-            with contextlib.suppress(ReknitError), self.transaction():
-                chore()
+        for chore in (_roll_back, _expire) if self._database.path else ():
+            with contextlib.suppress(ReknitError), self.transaction() as database:
+                chore(database)
 
     def close(self) -> None:
         self._database.close()
-        os.close(self._lock)
+
+    def transaction(self) -> contextlib.AbstractContextManager[sqlite3.Connection]:
+        return self._database.transaction()
 
     def add(
         self,
@@ -91,30 +78,17 @@ class Journal:
 
         It gets the next number, unless it has one that was set aside for it.
         """
-        kept = ("command", "failure", "changes", "proof", "diff")
-        details = json.dumps({key: value for key, value in asdict(entry).items() if key in kept})
-        project, state = os.fsencode(entry.project), "saved" if contents else "none"
-        description, recorded = json.dumps(recording[0]), recording[1]
-        with self.transaction() as database:
-            row = (time.time(), project, entry.verdict, state, details, entry.beside)
-            insert = "INSERT INTO repairs VALUES (?, ?, ?, ?, ?, NULL, ?, ?)"
-            number = database.execute(insert, (entry.id or None, *row)).lastrowid
-            assert number
-            if not entry.beside:
-                database.execute(
-                    "INSERT INTO history VALUES (?, ?, ?)"
-                    " ON CONFLICT (id) DO UPDATE SET words = words || ' ' || excluded.words",
-                    (number, entry.verdict, formats.words(project, details)),
-                )
-            rows = [(number, os.fsencode(path), *pair) for path, pair in contents.items()]
-            database.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", rows)
-            size, message = len(description) + len(recorded), json.dumps(entry.message)
-            insert = "INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?)"
-            database.execute(insert, (number, time.time(), size, message, description, recorded))
-        return number
+        try:
+            with self.transaction() as database:
+                return _insert(database, entry, contents, recording)
+        except ReknitError as error:  # such as a full disk
+            if not (self._is_optional and self._database.path):
+                raise
+            self._database, self.problem = self._database.moved_to_memory(), str(error)
+            return self.add(entry, contents, recording)
 
     def conclude(self, number: int, verdict: Verdict, message: str) -> None:
-        with self.transaction() as database:
+        with self._note(), self.transaction() as database:
             database.execute("UPDATE repairs SET verdict = ? WHERE id = ?", (verdict, number))
             # A job's outcome is its server's to say: it may have been cancelled.
             update = (
@@ -162,12 +136,11 @@ class Journal:
     def last_failure(self, place: str) -> tuple[Entry, Any, bytes] | None:
         """With its recording: the latest in this folder's project, or in those below it."""
         query = "SELECT id, project FROM recordings JOIN repairs ON repair = id"
-        query += " WHERE description != 'null'"
+        query += " WHERE description != 'null' ORDER BY id DESC"
         with self.transaction() as database:
-            for number, root in database.execute(query + " ORDER BY id DESC").fetchall():
-                if folders.inside(place, os.fsdecode(root)) or folders.inside(
-                    os.fsdecode(root), place
-                ):
+            for number, project in database.execute(query).fetchall():
+                root = os.fsdecode(project)
+                if folders.inside(place, root) or folders.inside(root, place):
                     query = "SELECT description, input FROM recordings WHERE repair = ?"
                     description, recorded = database.execute(query, (number,)).fetchone()
                     break
@@ -196,7 +169,7 @@ class Journal:
         return bool(row[0]) if row else None
 
     def remember(self, question: str, answer: bool) -> None:
-        with self.transaction() as database:
+        with self._note(), self.transaction() as database:
             database.execute("REPLACE INTO answers VALUES (?, ?)", (ascii(question), answer))
 
     def _select(self, condition: str, argument: int) -> list[Entry]:
@@ -218,12 +191,12 @@ class Journal:
     def _switch(
         self, number: int, allowed: tuple[State, ...], state: State, exactly: bool
     ) -> list[str]:
-        if self.problem:
+        if not self._database.path:
             raise ReknitError(f"without a journal nothing is written: {self.problem}")
         self.entry(number)
         contents = self.contents(number)
         with self.transaction() as database:
-            self._roll_back()
+            _roll_back(database)
             (now,) = database.execute(
                 "SELECT state FROM repairs WHERE id = ?", (number,)
             ).fetchone()
@@ -249,58 +222,72 @@ class Journal:
                 database.commit()
             finally:
                 database.rollback()
-                self._roll_back()
+                _roll_back(database)
         return [path for path, _, _ in writes]
 
-    def _roll_back(self) -> None:
-        """Take back a set of writes that did not finish. A file edited since then is left."""
-        for name, old, new in self._database.execute("SELECT * FROM writing").fetchall():
-            path = os.fsdecode(name)
-            files.discard_scratch(path)
-            current = files.read(path)
-            if (
-                current is not None
-                and current != old
-                and (current == new or files.is_torn(current, old, new))
-            ):
-                _replace(path, current, old)
-            self._database.execute("DELETE FROM writing WHERE path = ?", (name,))
-        self._database.commit()
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(folders.unfinished_write())
+    def _note(self) -> contextlib.AbstractContextManager[None]:
+        """For a write that a run can do without: its failure must not cost the answer."""
+        return contextlib.suppress(*[ReknitError] * self._is_optional)
 
-    def _expire(self) -> None:
-        database, oldest = self._database, time.time() - KEEP_SECONDS
-        database.execute("DELETE FROM events WHERE created < ?", (oldest,))
-        database.execute(f"{ERASE_REQUESTS} AND created < ?", (oldest,))
-        database.execute("DELETE FROM recordings WHERE created < ?", (oldest,))
-        if database.execute("SELECT total(size) FROM recordings").fetchone()[0] > KEEP_BYTES:
-            database.execute(
-                """DELETE FROM recordings WHERE repair IN (SELECT repair FROM (
-                    SELECT repair, sum(size) OVER (ORDER BY repair DESC) AS total FROM recordings
-                ) WHERE total > ?)""",
-                (KEEP_BYTES,),
-            )
 
-    @contextlib.contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, and no other Reknit at work on the journal or on source meanwhile."""
-        with self._turn:  # threads share the descriptor, and so its lock
-            fcntl.flock(self._lock, fcntl.LOCK_EX)
-            try:
-                with self._explained(), self._database:
-                    yield self._database
-            finally:
-                fcntl.flock(self._lock, fcntl.LOCK_UN)
+def _insert(
+    database: sqlite3.Connection,
+    entry: Entry,
+    contents: Mapping[str, tuple[bytes, bytes]],
+    recording: tuple[object, bytes],
+) -> int:
+    kept = ("command", "failure", "changes", "proof", "diff")
+    details = json.dumps({key: value for key, value in asdict(entry).items() if key in kept})
+    project, state = os.fsencode(entry.project), "saved" if contents else "none"
+    description, recorded = json.dumps(recording[0]), recording[1]
+    row = (time.time(), project, entry.verdict, state, details, entry.beside)
+    insert = "INSERT INTO repairs VALUES (?, ?, ?, ?, ?, NULL, ?, ?)"
+    number = database.execute(insert, (entry.id or None, *row)).lastrowid
+    assert number
+    if not entry.beside:
+        database.execute(
+            "INSERT INTO history VALUES (?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET words = words || ' ' || excluded.words",
+            (number, entry.verdict, formats.words(project, details)),
+        )
+    rows = [(number, os.fsencode(path), *pair) for path, pair in contents.items()]
+    database.executemany("INSERT INTO files VALUES (?, ?, ?, ?)", rows)
+    size, message = len(description) + len(recorded), json.dumps(entry.message)
+    insert = "INSERT INTO recordings VALUES (?, ?, ?, ?, ?, ?)"
+    database.execute(insert, (number, time.time(), size, message, description, recorded))
+    return number
 
-    @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise ReknitError(f"{error.filename or self.path}: {error.strerror}") from error
-        except sqlite3.Error as error:
-            raise ReknitError(f"cannot use the journal {self.path}: {error}") from error
+
+def _roll_back(database: sqlite3.Connection) -> None:
+    """Take back a set of writes that did not finish. A file edited since then is left."""
+    for name, old, new in database.execute("SELECT * FROM writing").fetchall():
+        path = os.fsdecode(name)
+        files.discard_scratch(path)
+        current = files.read(path)
+        if (
+            current is not None
+            and current != old
+            and (current == new or files.is_torn(current, old, new))
+        ):
+            _replace(path, current, old)
+        database.execute("DELETE FROM writing WHERE path = ?", (name,))
+    database.commit()
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(folders.unfinished_write())
+
+
+def _expire(database: sqlite3.Connection) -> None:
+    oldest = time.time() - KEEP_SECONDS
+    database.execute("DELETE FROM events WHERE created < ?", (oldest,))
+    database.execute(f"{ERASE_REQUESTS} AND created < ?", (oldest,))
+    database.execute("DELETE FROM recordings WHERE created < ?", (oldest,))
+    if database.execute("SELECT total(size) FROM recordings").fetchone()[0] > KEEP_BYTES:
+        database.execute(
+            """DELETE FROM recordings WHERE repair IN (SELECT repair FROM (
+                SELECT repair, sum(size) OVER (ORDER BY repair DESC) AS total FROM recordings
+            ) WHERE total > ?)""",
+            (KEEP_BYTES,),
+        )
 
 
 def _planned(path: str, base: bytes, wanted: bytes, exactly: bool) -> tuple[str, bytes, bytes]:

@@ -119,8 +119,9 @@ def create_job(request: NewJob, services: Uses) -> Job:
         raise HTTPException(
             409, f"nothing runs without a sandbox: {sandbox.problem}; {sandbox.fix}"
         )
-    if number := services.pool.submit(request):
-        return read_job(_found(number, services), services)
+    if queued := services.pool.submit(request):
+        # Not read back: each read may have to wait for a worker's write to the journal.
+        return Job(**vars(queued), message="", repairs=[], is_writable=True)
     detail = f"{MAX_QUEUED} jobs are queued already; wait, or cancel some"
     raise HTTPException(429, detail, {"Retry-After": "10"})
 

@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import errno
+import gc
 import os
 import re
 import secrets
@@ -47,6 +48,7 @@ def run(words: list[str]) -> int:
         app = application(token)
         app.state.services = Services(site, journal, store, pool, streams, checks)
         sandbox = checks.sandbox()
+        gc.freeze()  # or each full collection would hold up every request for some 40 ms
         pool.start()
         try:
             address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}"

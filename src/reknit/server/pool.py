@@ -22,7 +22,7 @@ from reknit.records.job import ReknitError
 from reknit.secrets import Masker
 from reknit.server.events import Changed
 from reknit.server.plan import plan
-from reknit.server.schemas import NewJob
+from reknit.server.schemas import NewJob, Summary
 from reknit.server.site import Site
 from reknit.server.store import Store
 
@@ -65,15 +65,15 @@ class Pool:
         for thread in self._threads:
             thread.join()
 
-    def submit(self, request: NewJob) -> int | None:
+    def submit(self, request: NewJob) -> Summary | None:
         """None if the queue is full."""
         job, mask = plan(request, self._site, 0).job, Masker().mask
         details = {"command": mask(shlex.join(job.words)), "bug": mask(job.settings.bug)}
         details["origin"] = "submitted" if request.files else "project"
-        number = self._store.create(self._id, self._site.cwd, details, request.model_dump_json())
-        if number:
-            self._waiting.put(number)
-        return number
+        queued = self._store.create(self._id, self._site.cwd, details, request.model_dump_json())
+        if queued:
+            self._waiting.put(queued.id)
+        return queued
 
     def cancel(self, job: int) -> bool:
         with self._turn:

@@ -28,7 +28,9 @@ class Store:
         self._transaction = journal.transaction
         self._on_event = on_event
 
-    def create(self, server: int, folder: str, details: dict[str, str], request: str) -> int | None:
+    def create(
+        self, server: int, folder: str, details: dict[str, str], request: str
+    ) -> Summary | None:
         """None if the queue is full."""
         with self._transaction() as database:
             count = "SELECT count(*) FROM jobs WHERE status = 'queued' AND server = ?"
@@ -44,7 +46,7 @@ class Store:
             words = formats.folded(f"{details['bug']} {details['command']}")[: formats.SEARCHED]
             database.execute("INSERT INTO history VALUES (?, 'queued', ?)", (number, words))
             _append(database, number, [encoded(Changed("queued"))])
-        return number
+            return _summary_of(database, number)
 
     def move(self, job: int, old: Status, new: Changed, verdict: Verdict | None = None) -> bool:
         """Change a job's status, if it is still the old one."""
@@ -91,9 +93,8 @@ class Store:
 
     def summary(self, number: int) -> Summary | None:
         """Of the job or run with this number, or of the one that saved this repair."""
-        run = "coalesce((SELECT beside FROM repairs WHERE id = ?1), ?1)"
-        rows = self._rows(f"{SUMMARIES} WHERE history.id = {run}", number)
-        return _summary(*rows[0]) if rows else None
+        with self._transaction() as database:
+            return _summary_of(database, number)
 
     def page(self, before: int, limit: int, search: str, outcome: str | None) -> Page:
         where = "id < ?" + " AND outcome = ?" * bool(outcome)
@@ -117,6 +118,12 @@ def _append(database: sqlite3.Connection, job: int, events: Sequence[str]) -> No
     (last,) = database.execute(query, (job,)).fetchone()
     rows = [(job, number, time.time(), event) for number, event in enumerate(events, last + 1)]
     database.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", rows)
+
+
+def _summary_of(database: sqlite3.Connection, number: int) -> Summary | None:
+    run = "coalesce((SELECT beside FROM repairs WHERE id = ?1), ?1)"
+    row = database.execute(f"{SUMMARIES} WHERE history.id = {run}", (number,)).fetchone()
+    return _summary(*row) if row else None
 
 
 def _summary(
