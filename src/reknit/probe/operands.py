@@ -11,6 +11,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
+from . import excerpts
 from .views import container, is_a
 
 MAX_OPERANDS = 60
@@ -36,7 +37,7 @@ class Unknown(Exception):
 
 def operands(frame: types.FrameType, line: int) -> Iterator[tuple[str, Any]]:
     """Each part of the statement at `line` whose value is known, with its source text."""
-    lines = _parse(frame.f_code.co_filename)[0]
+    lines = linecache.getlines(frame.f_code.co_filename)
     for node, value in _evaluated(frame, line).items():
         if node.lineno == node.end_lineno and not isinstance(node, ast.Constant):
             yield (
@@ -54,7 +55,7 @@ def absent_attributes(frame: types.FrameType, line: int) -> Iterator[tuple[Any, 
 
 
 def _expressions(frame: types.FrameType, line: int) -> list[ast.expr]:
-    parts = _parts_at(_parse(frame.f_code.co_filename)[1], line)
+    parts = _parts_at(_parsed_around(frame.f_code.co_filename, line), line)
     nodes = [node for part in parts for node in ast.walk(part) if isinstance(node, ast.expr)]
     return nodes[: MAX_OPERANDS * 4]
 
@@ -70,9 +71,11 @@ def _evaluated(frame: types.FrameType, line: int) -> dict[ast.expr, Any]:
     return values
 
 
-def _parse(path: str) -> tuple[list[str], ast.AST]:
+def _parsed_around(path: str, line: int) -> ast.AST:
     lines = linecache.getlines(path)
-    return lines, _tree("".join(lines))
+    text, offset = "".join(lines), sum(map(len, lines[: line - 1]))
+    start, end = excerpts.around(text, offset, offset)
+    return _tree(excerpts.in_place(text, start, text[start:end]))
 
 
 @functools.lru_cache(maxsize=16)  # by text, since a running program's source may be repaired

@@ -2,7 +2,7 @@
 
 import ast
 
-from reknit.languages.python.tree import Tree, called, dotted, literal, method, names
+from reknit.languages.python.tree import Tree, called, dotted, find, literal, method, names
 
 GROWERS = {"append": "[]", "extend": "[]", "insert": "[]", "add": "set()"}
 EMPTY = (
@@ -62,8 +62,8 @@ def is_start(tree: Tree, assignment: ast.Assign | ast.AnnAssign) -> bool:
     if isinstance(target, ast.Name):
         others: list[ast.AST] = tree.mentions(target.id, target)
     else:
-        others = [each for each in ast.walk(tree.root) if type(each) is type(target)]
-        others = [each for each in others if tree.source(each) == tree.source(target)]
+        alike = find(tree.root, type(target))
+        others = [each for each in alike if tree.source(each) == tree.source(target)]
     grown = [operation for each in others if (operation := growth(tree, each))]
     multiplied = any(isinstance(getattr(each, "op", None), ast.Mult) for each in grown)
     return bool(grown) and multiplied == (literal(assignment.value) == 1)
@@ -82,7 +82,7 @@ def starts_entry(tree: Tree, node: ast.If | ast.Call) -> bool:
     statement = tree.statement(node)
     if method(node) == "defaultdict":
         table = dotted(statement.targets[0]) if isinstance(statement, ast.Assign) else ""
-        entries = [each for each in ast.walk(tree.root) if isinstance(each, ast.Subscript)]
+        entries = find(tree.root, ast.Subscript)
         return any(dotted(each.value) == table and growth(tree, each) for each in entries)
     if method(node) == "setdefault":
         return growth(tree, node) is not None

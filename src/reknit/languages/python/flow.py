@@ -167,19 +167,11 @@ def _part(scene: Scene, whole: Source, index: int, count: int, depth: int) -> It
             yield Source(file, node, level + depth + 1)
 
 
-def calls_of(scene: Scene, file: Tree, function: Function) -> list[tuple[Tree, ast.Call]]:
+def _calls_of(scene: Scene, file: Tree, function: Function) -> list[tuple[Tree, ast.Call]]:
     owner = file.parent(function)
-    name = (
-        owner.name
-        if function.name == "__init__" and isinstance(owner, ast.ClassDef)
-        else function.name
-    )
-    return [
-        (tree, call)
-        for tree in scene.files
-        for call in find(tree.root, ast.Call)
-        if method(call) == name
-    ]
+    if function.name == "__init__" and isinstance(owner, ast.ClassDef):
+        return scene.calls(owner.name)
+    return scene.calls(function.name)
 
 
 def own_parameters(file: Tree, function: Function) -> list[str]:
@@ -193,7 +185,7 @@ def _passed(scene: Scene, file: Tree, parameter: ast.arg, depth: int) -> Iterato
     function = file.scope(parameter)
     if isinstance(function, FUNCTIONS):
         order = own_parameters(file, function)
-        for tree, call in calls_of(scene, file, function):
+        for tree, call in _calls_of(scene, file, function):
             given = dict(zip(order, call.args, strict=False)) | {
                 each.arg or "": each.value for each in call.keywords
             }
@@ -202,7 +194,8 @@ def _passed(scene: Scene, file: Tree, parameter: ast.arg, depth: int) -> Iterato
 
 
 def functions_named(scene: Scene, name: str) -> list[tuple[Tree, Function]]:
-    found = [(tree, each) for tree in scene.files for each in tree.bindings(name)]
+    files = scene.files(name) if name else []
+    found = [(tree, each) for tree in files for each in tree.bindings(name)]
     return [(tree, each) for tree, each in found if isinstance(each, FUNCTIONS)]
 
 
@@ -228,15 +221,13 @@ def _returned(scene: Scene, source: Source, call: ast.Call) -> Iterator[Source]:
 def _stored_under(scene: Scene, subscript: ast.Subscript, depth: int) -> Iterator[Source]:
     """For `record["key"]`: what the project's code puts under that key in its own records."""
     key = literal(subscript.slice)
-    for tree in scene.files if isinstance(key, str) else ():
-        for record in find(tree.root, ast.Dict):
-            for name, value in zip(record.keys, record.values, strict=True):
-                if literal(name) == key and subscript not in ast.walk(value):
-                    yield Source(tree, value, depth)
+    for tree, record in scene.everywhere(ast.Dict, key) if isinstance(key, str) else ():
+        for name, value in zip(record.keys, record.values, strict=True):
+            if literal(name) == key and subscript not in ast.walk(value):
+                yield Source(tree, value, depth)
 
 
 def _attribute_values(scene: Scene, name: str, depth: int) -> Iterator[Source]:
-    for tree in scene.files:
-        for target in find(tree.root, ast.Attribute):
-            if target.attr == name and isinstance(target.ctx, ast.Store):
-                yield from _bound_to(scene, tree, target, depth)
+    for tree, target in scene.attributes(name):
+        if isinstance(target.ctx, ast.Store):
+            yield from _bound_to(scene, tree, target, depth)

@@ -9,7 +9,15 @@ from dataclasses import replace
 from reknit.case import Case
 from reknit.languages.python import flow, static
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import FUNCTIONS, Tree, called, dotted, find, method
+from reknit.languages.python.tree import (
+    FUNCTIONS,
+    Tree,
+    called,
+    dotted,
+    find,
+    method,
+    stored_attributes,
+)
 from reknit.records.evidence import Error, Failure, Frame, Value
 
 # The error that Python would raise for each finding, filled in with the finding's quoted words.
@@ -23,54 +31,45 @@ ERRORS = {
 
 def failures(case: Case) -> Iterator[Failure]:
     scene = Scene(case, case.failure.frame or Frame(next(iter(case.patch.texts)), 1, ""))
-    files = {tree.path: tree for tree in scene.files if case.may_edit(tree.path)}
+    editable = set(filter(case.may_edit, case.sources))
     for finding in static.findings(case, case.patch):
         words = re.findall(r"`([^`]+)`", finding.message)
-        if finding.path in files and finding.rule in ERRORS and not finding.is_unsure and words:
-            kind, message = ERRORS[finding.rule]
+        is_crash = finding.rule in ERRORS and not finding.is_unsure and words
+        if is_crash and finding.path in editable and scene.parses(finding.path):
+            tree, (kind, message) = scene.tree(finding.path), ERRORS[finding.rule]
             error = Error(kind, message.format(*words, ""), (kind, "Exception"))
             if kind == "AttributeError":
-                tree = files[finding.path]
                 inside = tree.enclosing(tree.statement_at(finding.line) or tree.root, ast.ClassDef)
                 described = inside.name if inside and words[0].startswith("Self@") else words[0]
                 if not (owner := _owner(scene, described)):
                     continue
                 error = replace(error, owner=owner, details={"member": words[-1]})
-            yield _at(scene, files[finding.path], finding.line, error)
+            yield _at(scene, tree, finding.line, error)
     # The checker says nothing of this where the types are not written down.
-    for tree in files.values():
-        for call in find(tree.root, ast.Call):
-            if called(call) == "isinstance" and len(call.args) == 2:
-                if (
-                    _is_class(scene, tree, call.args[0])
-                    and isinstance(call.args[1], ast.Name)
-                    and not _is_class(scene, tree, call.args[1])
-                ):
-                    error = Error(
-                        "TypeError", "isinstance() arg 2 must be a type", ("TypeError", "Exception")
-                    )
-                    yield _at(scene, tree, call.lineno, error)
+    for tree, call in scene.calls("isinstance"):
+        if tree.path in editable and called(call) == "isinstance" and len(call.args) == 2:
+            first, second = call.args
+            is_variable = isinstance(second, ast.Name) and not _is_class(scene, tree, second)
+            if is_variable and _is_class(scene, tree, first):
+                message = "isinstance() arg 2 must be a type"
+                error = Error("TypeError", message, ("TypeError", "Exception"))
+                yield _at(scene, tree, call.lineno, error)
 
 
 def _is_class(scene: Scene, tree: Tree, node: ast.AST) -> bool:
     name = dotted(node)
     is_built_in = not tree.bindings(name, node) and isinstance(getattr(builtins, name, None), type)
-    return is_built_in or any(
-        isinstance(each.definition(name), ast.ClassDef) for each in scene.files
-    )
+    return is_built_in or bool(scene.classes(name))
 
 
 def _owner(scene: Scene, described: str) -> Value | None:
     name = re.sub(r"\[.*", "", re.sub(r'^Literal(\[".*|String)', "str", described))
     if isinstance(kind := getattr(builtins, name, None), type):
         return Value(name, "builtins", name, members=tuple(dir(kind)))
-    for tree in scene.files:
-        if isinstance(owner := tree.definition(name), ast.ClassDef) and not owner.bases:
-            stored = [
-                each.attr for each in find(owner, ast.Attribute) if isinstance(each.ctx, ast.Store)
-            ]
+    for _, owner in scene.classes(name):
+        if not owner.bases:
             declared = [each.name for each in owner.body if isinstance(each, FUNCTIONS)]
-            return Value(name, "", name, members=(*stored, *declared))
+            return Value(name, "", name, members=(*stored_attributes(owner), *declared))
     return None
 
 

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reknit.probe.excerpts import STRING
+
 TOKEN = re.compile(
     r"""
       (?P<comment>\#[^\n]*)
-    | (?P<string>[rRbBuUfFtT]{0,2}(?:
-          \"\"\"(?:\\.|[^\\])*?\"\"\" | '''(?:\\.|[^\\])*?'''
-        | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'))
+    | (?P<string>[rRbBuUfFtT]{0,2}(?:STRING))
     | (?P<number>(?:\d|\.\d)(?:[eE][-+]\d|\w|\.(?![a-df-zA-DF-Z_]))*)
     | (?P<name>\w+)
     | (?P<newline>\n)
     | (?P<space>[ \t\f]+|\\\n)
     | (?P<operator>(?:\*\*|//|<<|>>|[-+*/%&|^@<>=!:])=|\*\*|//|<<|>>|->|.)
-    """,
+    """.replace("STRING", STRING),
     re.VERBOSE | re.DOTALL,
 )
 CLOSER = {"(": ")", "[": "]", "{": "}"}
@@ -44,12 +44,15 @@ def tokens(text: str, start: int = 0, end: int | None = None) -> Iterator[Token]
             yield Token(match.lastgroup or "", match[0], *match.span())
 
 
-def statements(text: str, physical: bool = False) -> list[Statement]:
+def statements(
+    text: str, physical: bool = False, span: tuple[int, int] | None = None
+) -> list[Statement]:
     """`physical` ends one at each line end, for source whose brackets cannot be trusted."""
+    first, last = span or (0, len(text))
     found = []
     current: list[Token] = []
     depth = 0
-    for token in (*tokens(text), Token("newline", "", len(text), len(text))):
+    for token in (*tokens(text, first, last), Token("newline", "", last, last)):
         if token.kind != "newline":
             current.append(token)
             depth = max(0, depth + (token.text in CLOSER) - (token.text in CLOSER.values()))

@@ -6,10 +6,20 @@ import re
 from collections.abc import Iterator
 from typing import TypeVar
 
+from reknit import diffs
 from reknit.case import Case
 from reknit.languages.python import parser
-from reknit.languages.python.tree import FUNCTIONS, Function, Tree, find, first_line, tree_of
+from reknit.languages.python.tree import (
+    FUNCTIONS,
+    Function,
+    Tree,
+    find,
+    first_line,
+    method,
+    tree_of,
+)
 from reknit.records.evidence import Frame, Value
+from reknit.workspace import line_starts
 
 N = TypeVar("N", bound=ast.AST)
 
@@ -29,25 +39,42 @@ class Scene:
         return self.case.text(self.frame.path)
 
     @functools.cached_property
+    def starts(self) -> list[int]:
+        """The offset of each line of the text, which need not parse."""
+        return line_starts(diffs.lines(self.text))
+
+    @functools.cached_property
     def file(self) -> Tree:
         return self.tree(self.frame.path)
 
     def tree(self, path: str) -> Tree:
         return tree_of(path, self.case.text(path), self.case.failure.runtime)
 
-    @functools.cached_property
-    def files(self) -> list[Tree]:
-        """The project's files that ran."""
-        runtime, text = self.case.failure.runtime, self.case.text
-        return [
-            self.tree(path) for path in self.case.sources if not parser.problem(text(path), runtime)
-        ]
+    def parses(self, path: str) -> bool:
+        return not parser.problem(self.case.text(path), self.case.failure.runtime)
+
+    def files(self, word: str = "") -> list[Tree]:
+        """The project's files that ran. Those that lack the word are spared a parse."""
+        paths = [path for path in self.case.sources if word in self.case.text(path)]
+        return [self.tree(path) for path in paths if self.parses(path)]
+
+    def everywhere(self, kind: type[N] | tuple[type[N], ...], word: str) -> list[tuple[Tree, N]]:
+        """The nodes of a kind in the files that have a word."""
+        return [(tree, node) for tree in self.files(word) for node in find(tree.root, kind)]
+
+    def attributes(self, name: str) -> list[tuple[Tree, ast.Attribute]]:
+        return [each for each in self.everywhere(ast.Attribute, name) if each[1].attr == name]
+
+    def calls(self, name: str) -> list[tuple[Tree, ast.Call]]:
+        return [each for each in self.everywhere(ast.Call, name) if method(each[1]) == name]
+
+    def classes(self, name: str) -> list[tuple[Tree, ast.ClassDef]]:
+        found = [(tree, tree.definition(name)) for tree in self.files(name)] if name else []
+        return [(tree, each) for tree, each in found if isinstance(each, ast.ClassDef)]
 
     @property
     def is_parsed(self) -> bool:
-        if self.case.failure.kind == "syntax" or parser.problem(
-            self.text, self.case.failure.runtime
-        ):
+        if self.case.failure.kind == "syntax" or not self.parses(self.frame.path):
             return False
         return self.file.statement_at(self.frame.line) is not None
 
@@ -149,6 +176,10 @@ class Scene:
         return {**inherited, **self.frame.variables}
 
     @functools.cached_property
+    def unviewed(self) -> frozenset[str]:
+        return frozenset(self.frame.unviewed)
+
+    @functools.cached_property
     def caller(self) -> "Scene | None":
         frames = self.error.own_frames
         index = next(number for number, frame in enumerate(frames) if frame is self.frame)
@@ -158,8 +189,9 @@ class Scene:
     def definition(self, value: Value | None) -> tuple[Tree, Function] | None:
         """The source of one of the project's functions; for a class, of its `__init__`."""
         path, line = value.defined if value and value.defined else ("", 0)
-        for tree in (tree for tree in self.files if tree.path == path):
-            for function in ast.walk(tree.root):
+        if path in self.case.sources and self.parses(path):
+            tree = self.tree(path)
+            for function in find(tree.root, ast.stmt):
                 if isinstance(function, FUNCTIONS) and first_line(function) == line:
                     return tree, function
         return None

@@ -5,13 +5,14 @@ import bisect
 import functools
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from reknit import diffs
 from reknit.languages.python import parser
 from reknit.records.evidence import Runtime
 from reknit.records.repair import Edit
+from reknit.workspace import line_starts
 
 N = TypeVar("N", bound=ast.AST)
 
@@ -19,13 +20,14 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 SCOPES = (*FUNCTIONS, ast.Lambda, ast.ClassDef, ast.Module, *COMPREHENSIONS)
+NAMING = (*FUNCTIONS, ast.ClassDef, ast.ExceptHandler, ast.MatchAs)
 LOOPS = (ast.For, ast.AsyncFor, ast.While)
 ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.List, ast.JoinedStr)
 
 
 def find(root: ast.AST, kind: type[N] | tuple[type[N], ...]) -> list[N]:
     """The nodes of a kind in and under `root`, in the order of the source."""
-    finder: Any = _found_before if isinstance(root, ast.Module) else _found
+    finder: Any = _found_in_file if isinstance(root, ast.Module) else _found
     return list(finder(root, kind))
 
 
@@ -34,7 +36,25 @@ def _found(root: ast.AST, kind: Any) -> list[Any]:
 
 
 # To follow one value through a large project asks the same of each file hundreds of times.
-_found_before: Callable[[ast.AST, Any], list[Any]] = functools.lru_cache(maxsize=1024)(_found)
+@functools.lru_cache(maxsize=1024)
+def _found_in_file(root: ast.Module, kind: Any) -> list[Any]:
+    return sorted((node for node in _parents_in(root) if isinstance(node, kind)), key=position)
+
+
+@functools.lru_cache(maxsize=128)
+def _parents_in(root: ast.Module) -> dict[ast.AST, ast.AST]:
+    """The one walk of a whole file, at under half the cost of `ast`'s helpers."""
+    parents: dict[ast.AST, ast.AST] = {}
+    nodes: list[ast.AST] = [root]
+    for node in nodes:
+        for name in node._fields:
+            field = getattr(node, name, None)
+            for child in field if type(field) is list else (field,):
+                # Operators and contexts have no place, and the parser shares them.
+                if isinstance(child, ast.AST) and vars(child):
+                    parents[child] = node
+                    nodes.append(child)
+    return parents
 
 
 def position(node: Any) -> tuple[int, int]:
@@ -65,6 +85,10 @@ def names(node: ast.AST) -> set[str]:
     return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
 
 
+def stored_attributes(owner: ast.ClassDef) -> list[str]:
+    return [each.attr for each in find(owner, ast.Attribute) if isinstance(each.ctx, ast.Store)]
+
+
 def parameters(function: Function | ast.Lambda) -> list[str]:
     return [each.arg for each in find(function.args, ast.arg)]
 
@@ -78,12 +102,13 @@ class Tree:
     def __init__(self, path: str, text: str, root: ast.Module) -> None:
         self.path, self.text, self.root = path, text, root
         self.lines = diffs.lines(text)
-        self._starts = [0, *itertools.accumulate(map(len, self.lines))]
+        self._starts = line_starts(self.lines)
         self._binders: dict[str, set[ast.AST]] = {}
+        self._variables: dict[str, dict[ast.AST, list[ast.AST]]] = {}
 
     @functools.cached_property
     def _parents(self) -> dict[ast.AST, ast.AST]:
-        return {child: node for node in ast.walk(self.root) for child in ast.iter_child_nodes(node)}
+        return _parents_in(self.root)
 
     def parent(self, node: ast.AST) -> ast.AST | None:
         return self._parents.get(node)
@@ -132,24 +157,27 @@ class Tree:
     @functools.cached_property
     def _named(self) -> dict[str, list[ast.AST]]:
         index: dict[str, list[ast.AST]] = {}
-        for node in sorted(self._parents, key=position):
-            if name := bound_name(node) or (node.id if isinstance(node, ast.Name) else None):
+        for node in find(self.root, (ast.Name, ast.alias, ast.arg, *NAMING)):
+            if name := node.id if isinstance(node, ast.Name) else bound_name(node):
                 index.setdefault(name, []).append(node)
         return index
 
     @functools.cached_property
     def _declared(self) -> set[tuple[ast.AST, str]]:
-        nodes = [node for node in self._parents if isinstance(node, ast.Global | ast.Nonlocal)]
+        nodes: list[ast.Global | ast.Nonlocal] = find(self.root, (ast.Global, ast.Nonlocal))
         return {(self.scope(node), name) for node in nodes for name in node.names}
 
     def scope(self, node: ast.AST) -> ast.AST:
         return next(each for each in self.ancestors(node) if isinstance(each, SCOPES))
 
-    def owner(self, name: str, node: ast.AST) -> ast.AST:
-        """The scope whose variable `name` is, as seen from a node."""
+    def _binders_of(self, name: str) -> set[ast.AST]:
         if name not in self._binders:
             self._binders[name] = {self.scope(each) for each in self.bindings(name)}
-        binders = self._binders[name]
+        return self._binders[name]
+
+    def owner(self, name: str, node: ast.AST) -> ast.AST:
+        """The scope whose variable `name` is, as seen from a node."""
+        binders = self._binders_of(name)
         inner = True
         for scope in (each for each in self.ancestors(node) if isinstance(each, SCOPES)):
             hidden = isinstance(scope, ast.ClassDef) and not inner
@@ -161,8 +189,13 @@ class Tree:
     def mentions(self, name: str, node: ast.AST | None = None) -> list[ast.AST]:
         """Everywhere that the variable seen from `node` is bound or read; without one, the name."""
         found = self._named.get(name, [])
-        owner = node and self.owner(name, node)
-        return [each for each in found if not owner or self.owner(name, each) is owner]
+        if not node:
+            return list(found)
+        if name not in self._variables:
+            self._variables[name] = {}
+            for each in found:
+                self._variables[name].setdefault(self.owner(name, each), []).append(each)
+        return list(self._variables[name].get(self.owner(name, node), ()))
 
     def bindings(self, name: str, node: ast.AST | None = None) -> list[ast.AST]:
         return [each for each in self.mentions(name, node) if bound_name(each)]
@@ -173,7 +206,14 @@ class Tree:
 
     def visible(self, node: ast.AST) -> list[str]:
         """The file's own names that have a meaning at a node."""
-        return [name for name in self._named if self.bindings(name, node)]
+        around = set(self.ancestors(node))
+        declared = {name for _, name in self._declared}
+        return [
+            name
+            for name in self._named
+            if not around.isdisjoint(self._binders_of(name)) or name in declared
+            if self.bindings(name, node)
+        ]
 
     def definition(self, name: str) -> Function | ast.ClassDef | None:
         found = [
@@ -276,5 +316,4 @@ def bound_name(node: ast.AST) -> str | None:
         return node.asname or node.name.partition(".")[0]
     if isinstance(node, ast.arg):
         return node.arg
-    binds = isinstance(node, (*FUNCTIONS, ast.ClassDef, ast.ExceptHandler, ast.MatchAs))
-    return getattr(node, "name", None) if binds else None
+    return node.name if isinstance(node, NAMING) else None

@@ -1,12 +1,13 @@
 """The smallest pieces of code that could hold a fault, for a model to rewrite."""
 
 import ast
+import bisect
 import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reknit import diffs, spelling
+from reknit import spelling
 from reknit.case import Case
 from reknit.languages.python import flow, lexer
 from reknit.languages.python.scene import Scene
@@ -42,10 +43,8 @@ def of(case: Case) -> list[Unit]:
 
 
 def _unparsed(scene: Scene) -> Iterator[Unit]:
-    count = len(diffs.lines(scene.text))
-    lines = [
-        scene.text.count("\n", 0, each.start) + 1 for each in lexer.statements(scene.text, True)
-    ]
+    count = len(scene.starts) - 1
+    lines = [bisect.bisect(scene.starts, each.start) for each in lexer.statements(scene.text, True)]
     for reach in (AROUND_SYNTAX, MAX_LINES // 2):
         near = [line for line in lines if abs(line - scene.frame.line) <= reach] or [
             min(count, scene.frame.line)
@@ -127,5 +126,5 @@ def _missing_function(scene: Scene) -> Unit | None:
         )
     )
     following = tree.root.body[tree.root.body.index(kin[-1]) + 1] if kin else top
-    line = tree.text.count("\n", 0, tree.before(following, "").start) + 1
+    line = tree.line_at(tree.before(following, "").start)
     return Unit(tree.path, line, line - 1, name, "\n\n".join(shown))

@@ -27,9 +27,7 @@ def is_ours(scene: Scene) -> bool:
     owner = scene.error.owner
     if owner and owner.type == "module":
         return bool(owner.defined and scene.case.workspace.project.owns(owner.defined[0]))
-    return any(
-        owner and isinstance(tree.definition(owner.type), ast.ClassDef) for tree in scene.files
-    )
+    return bool(owner and scene.classes(owner.type))
 
 
 def library_file(scene: Scene) -> str | None:

@@ -4,7 +4,7 @@ import ast
 import re
 
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import Tree, dotted, find, position
+from reknit.languages.python.tree import Tree, dotted, position
 from reknit.records.evidence import Value
 from reknit.records.repair import Edit
 
@@ -12,13 +12,8 @@ from reknit.records.repair import Edit
 def same_uses(scene: Scene, use: ast.Attribute) -> list[tuple[Tree, ast.Attribute]]:
     """Every use of the missing attribute on what is surely the same kind of thing."""
     owner = scene.error.owner
-    files = [tree for tree in scene.files if scene.case.may_edit(tree.path)]
-    uses = [
-        (tree, each)
-        for tree in files
-        for each in find(tree.root, ast.Attribute)
-        if each.attr == use.attr
-    ]
+    files = [tree for tree in scene.files(use.attr) if scene.case.may_edit(tree.path)]
+    uses = [(tree, each) for tree, each in scene.attributes(use.attr) if tree in files]
     # Unless something else has an attribute of that name, the receiver's own name does not matter.
     is_ours = any(tree.bindings(use.attr) for tree in files) or any(
         isinstance(each.ctx, ast.Store) for _, each in uses

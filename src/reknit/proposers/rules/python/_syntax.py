@@ -1,13 +1,12 @@
 """What the syntax rules share. They have no tree, so they work on tokens."""
 
-import re
 from collections.abc import Iterator
 
 from reknit.languages.python import lexer, parser
 from reknit.languages.python.lexer import Statement
 from reknit.languages.python.scene import Scene
-from reknit.proposers.rules import spliced
-from reknit.records.repair import Edit, Reading
+from reknit.probe import excerpts
+from reknit.records.repair import Edit, Reading, applied
 
 
 def edit(scene: Scene, start: int, end: int, text: str) -> Edit:
@@ -18,27 +17,42 @@ def line_of(scene: Scene, offset: int) -> int:
     return scene.text.count("\n", 0, offset) + 1
 
 
-def start_of(scene: Scene, line: int) -> int:
-    ends = re.finditer("\n", scene.text)
-    return (
-        0
-        if line < 2
-        else next((end.end() for at, end in enumerate(ends, 2) if at == line), len(scene.text))
-    )
+def line_start(scene: Scene) -> int:
+    """Of the failing line, which Python may put past either end of the file."""
+    return scene.starts[min(max(scene.frame.line, 1), len(scene.starts)) - 1]
+
+
+def line_text(scene: Scene) -> str:
+    return scene.text[line_start(scene) :].partition("\n")[0]
+
+
+def nearby(scene: Scene, *edits: Edit) -> tuple[int, int]:
+    """The span of the definitions around the error, and around some edits."""
+    offsets = [line_start(scene)]
+    offsets += [offset for each in edits for offset in (each.start, each.end)]
+    return excerpts.around(scene.text, min(offsets), max(offsets))
+
+
+def statements(scene: Scene, physical: bool = False) -> list[Statement]:
+    """Those near the error."""
+    return lexer.statements(scene.text, physical, nearby(scene))
 
 
 def failing(scene: Scene, physical: bool = False) -> Statement | None:
-    start = start_of(scene, scene.frame.line)
-    return next((each for each in lexer.statements(scene.text, physical) if each.end > start), None)
+    start = line_start(scene)
+    return next((each for each in statements(scene, physical) if each.end > start), None)
+
+
+def edited(scene: Scene, *edits: Edit) -> str:
+    """Only the code near the error and the edits, since a rule may parse dozens of these."""
+    start, end = nearby(scene, *edits)
+    return excerpts.in_place(scene.text, start, applied(scene.text[:end], edits)[start:])
 
 
 def mending(scene: Scene, reason: str, support: float, *edits: Edit) -> Iterator[Reading]:
-    """The reading, if the file then parses, or at least parses further."""
-    reading = Reading(reason, support, edits)
+    """The reading, if the code then parses, or at least parses further."""
     if edits:
-        error = parser.problem(
-            spliced(scene.case, reading)[scene.frame.path], scene.case.failure.runtime
-        )
-        first = min(line_of(scene, each.start) for each in edits)
+        error = parser.problem(edited(scene, *edits), scene.case.failure.runtime)
+        first = line_of(scene, min(each.start for each in edits))
         if not error or (error.lineno or 0) > max(first, scene.frame.line):
-            yield reading
+            yield Reading(reason, support, edits)

@@ -47,8 +47,8 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _as_records(scene: Scene, call: ast.Call) -> float:
     """A tuple is surely meant if some loop unpacks as many values."""
-    loops = [each for tree in scene.files for each in find(tree.root, (ast.For, ast.comprehension))]
-    widths = {len(getattr(vars(loop)["target"], "elts", ())) for loop in loops}
+    loops = scene.everywhere((ast.For, ast.comprehension), "for")
+    widths = {len(getattr(vars(loop)["target"], "elts", ())) for _, loop in loops}
     return 0.85 if len(call.args) in widths else 0.55
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from reknit.languages.python import lexer, parser
 from reknit.languages.python.lexer import CLOSER, Token
 from reknit.languages.python.scene import Scene
-from reknit.proposers.rules import spliced
 from reknit.proposers.rules.python import _syntax
 from reknit.records.repair import Reading
 
@@ -17,7 +16,8 @@ MAX_PLACES = 40
 
 def read(scene: Scene) -> Iterator[Reading]:
     opened: list[Token] = []
-    for line in lexer.statements(scene.text, physical=True):
+    limit = _syntax.nearby(scene)[1]
+    for line in _syntax.statements(scene, physical=True):
         first = line.tokens[0]
         # A line that is indented no further than the one with the bracket starts a new statement.
         is_new = (
@@ -30,6 +30,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             and (scene.frame.line <= _syntax.line_of(scene, first.start))
             and not _balances(scene, opened[0])
         ):
+            limit = first.start
             break
         for token in line.tokens:
             if token.text in CLOSER:
@@ -51,10 +52,8 @@ def read(scene: Scene) -> Iterator[Reading]:
                         yield from _unclosed(scene, opened[-1], token.start)
                     return
                 opened.pop()
-    else:
-        first = Token("", "", len(scene.text), len(scene.text))
     if opened:
-        yield from _unclosed(scene, opened[-1], first.start, len(opened))
+        yield from _unclosed(scene, opened[-1], limit, len(opened))
 
 
 def _indent(scene: Scene, token: Token) -> int:
@@ -64,7 +63,7 @@ def _indent(scene: Scene, token: Token) -> int:
 
 def _balances(scene: Scene, opener: Token) -> bool:
     depth = 0
-    for token in lexer.tokens(scene.text, opener.start):
+    for token in lexer.tokens(scene.text, opener.start, _syntax.nearby(scene)[1]):
         depth += (token.text in CLOSER) - (token.text in CLOSER.values())
         if not depth:
             return True
@@ -93,7 +92,8 @@ def _surplus(scene: Scene, line: tuple[Token, ...], extra: Token) -> Iterator[Re
 
 
 def _unclosed(scene: Scene, opener: Token, limit: int, count: int = 1) -> Iterator[Reading]:
-    tokens = [token for token in lexer.tokens(scene.text, 0, limit) if token.kind != "newline"]
+    leading = lexer.tokens(scene.text, _syntax.nearby(scene)[0], limit)
+    tokens = [token for token in leading if token.kind != "newline"]
     index = tokens.index(opener)
     inside = tokens[index:]
     if inside[-1].text == ":":
@@ -119,7 +119,7 @@ def _unclosed(scene: Scene, opener: Token, limit: int, count: int = 1) -> Iterat
     readings = [each for one in edits for each in _syntax.mending(scene, reason, 0.5, one)]
 
     # Nobody opens a bracket for nothing. So where some place makes it matter, that is the place.
-    groups = [each for each in readings if _grouping(scene, tokens, each) is True]
+    groups = [each for each in readings if _grouping(scene, tokens, each)]
     for reading in readings:
         is_end = reading.edits == (at_end,)
         if groups:
@@ -145,8 +145,8 @@ def _grouping(scene: Scene, tokens: list[Token], reading: Reading) -> bool:
         before.kind == "name" and not keyword.iskeyword(before.text)
     ):
         return False
-    closed = spliced(scene.case, reading)[scene.frame.path]
-    bare = scene.text[: opener.start] + " " + scene.text[opener.end :]
+    closed = _syntax.edited(scene, *reading.edits)
+    bare = _syntax.edited(scene, _syntax.edit(scene, opener.start, opener.end, " "))
     runtime = scene.case.failure.runtime
     if parser.problem(closed, runtime) or parser.problem(bare, runtime):
         return False

@@ -14,23 +14,25 @@ CONTINUERS = ("else", "elif", "except", "finally")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    statements = lexer.statements(scene.text)
     failing = _syntax.failing(scene)
     if not failing or not (
         scene.error.is_a("IndentationError") or failing.tokens[0].text in CONTINUERS
     ):
         return
+    # Tabs are mended throughout the file; anything else, where it is.
+    has_tabs = "\t" in scene.text
+    statements = lexer.statements(scene.text) if has_tabs else _syntax.statements(scene)
     if any("\t" in each.indent for each in statements) and any(
         " " in each.indent for each in statements
     ):
         yield from _tabs(scene, statements)
         return
-    index = statements.index(failing)
+    index = next(at for at, each in enumerate(statements) if each.end > failing.start)
     step = next((len(each.indent) for each in statements if each.indent), 4)
     levels = _levels(statements[:index])
     if index and statements[index - 1].tokens[-1].text == ":":
         yield from _block(
-            scene, statements[index:], levels[-1] + ("\t" if "\t" in scene.text else " " * step)
+            scene, statements[index:], levels[-1] + ("\t" if has_tabs else " " * step)
         )
         return
     # The line itself is out of place, alone or with the lines that follow it; or the one before is.
@@ -117,11 +119,7 @@ def _block(scene: Scene, statements: list[Statement], indent: str) -> Iterator[R
 
 
 def _tabs(scene: Scene, statements: list[Statement]) -> Iterator[Reading]:
-    step = (
-        min(len(each.indent) for each in statements if set(each.indent) == {" "})
-        if any(set(each.indent) == {" "} for each in statements)
-        else 4
-    )
+    step = min((len(each.indent) for each in statements if set(each.indent) == {" "}), default=4)
     mostly_tabs = sum("\t" in each.indent for each in statements) * 2 > sum(
         bool(each.indent) for each in statements
     )

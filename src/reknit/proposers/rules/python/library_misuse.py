@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import called, dotted, find, method
+from reknit.languages.python.tree import called, dotted, method
 from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
@@ -55,48 +55,32 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _rows_by_name(scene: Scene) -> Iterator[Reading]:
-    for tree in scene.files:
-        for call in find(tree.root, ast.Call):
-            holder = tree.parent(call)
-            if (
-                called(call) == "sqlite3.connect"
-                and "tuple" in scene.message
-                and isinstance(holder, ast.Assign)
-            ):
-                code = f"{tree.source(holder.targets[0])}.row_factory = sqlite3.Row"
-                yield Reading(
-                    "rows go by column name only with `sqlite3.Row`",
-                    0.8,
-                    (tree.after(holder, code),),
-                )
-            elif called(call) == "csv.reader" and "list" in scene.message:
-                yield Reading(
-                    "rows go by column name only with `DictReader`",
-                    0.45 if "next(" in tree.text else 0.8,
-                    (tree.rename(call.func, "DictReader"),),
-                )
+    for tree, call in scene.calls("connect") if "tuple" in scene.message else ():
+        holder = tree.parent(call)
+        if called(call) == "sqlite3.connect" and isinstance(holder, ast.Assign):
+            code = f"{tree.source(holder.targets[0])}.row_factory = sqlite3.Row"
+            reason = "rows go by column name only with `sqlite3.Row`"
+            yield Reading(reason, 0.8, (tree.after(holder, code),))
+    for tree, call in scene.calls("reader") if "list" in scene.message else ():
+        if called(call) == "csv.reader":
+            yield Reading(
+                "rows go by column name only with `DictReader`",
+                0.45 if "next(" in tree.text else 0.8,
+                (tree.rename(call.func, "DictReader"),),
+            )
 
 
 def _heading(scene: Scene, word: str) -> Iterator[Reading]:
     if not any(word in text.partition("\n")[0] for text in scene.case.failure.inputs.values()):
         return
     for loop in scene.file.loops(scene.statement)[-1:]:
-        if isinstance(loop, ast.For) and _values.kind(scene, loop.iter) in (
-            "reader",
-            "TextIOWrapper",
-        ):
-            yield Reading(
-                "the first line is a heading",
-                0.75,
-                (scene.file.before(loop, f"next({scene.file.source(loop.iter)})"),),
-            )
-        elif (
-            isinstance(loop, ast.For)
-            and isinstance(loop.iter, ast.Call)
-            and called(loop.iter) == "csv.reader"
-        ):
-            yield Reading(
-                "the first line is a heading",
-                0.75,
-                (scene.file.before(loop, f"next({scene.file.source(loop.iter.args[0])})"),),
-            )
+        if not isinstance(loop, ast.For):
+            continue
+        if _values.kind(scene, loop.iter) in ("reader", "TextIOWrapper"):
+            lines = loop.iter
+        elif isinstance(loop.iter, ast.Call) and called(loop.iter) == "csv.reader":
+            lines = loop.iter.args[0]
+        else:
+            continue
+        skip = scene.file.before(loop, f"next({scene.file.source(lines)})")
+        yield Reading("the first line is a heading", 0.75, (skip,))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import Tree, called, find, method
+from reknit.languages.python.tree import Tree, called, method
 from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
@@ -17,10 +17,11 @@ def read(scene: Scene) -> Iterator[Reading]:
     if "coroutine" not in scene.message:
         return
     # Wherever the coroutine travelled, it began at a call of one of the project's `async def`s.
-    for file in scene.files:
-        for call in find(file.root, ast.Call):
-            functions = [each for _, each in flow.functions_named(scene, method(call))]
-            if functions and all(isinstance(each, ast.AsyncFunctionDef) for each in functions):
+    defined = scene.everywhere(ast.AsyncFunctionDef, "async")
+    for name in dict.fromkeys(function.name for _, function in defined):
+        functions = flow.functions_named(scene, name)
+        if all(isinstance(each, ast.AsyncFunctionDef) for _, each in functions):
+            for file, call in scene.calls(name):
                 yield from _awaited(file, call, 0.8)
     for node in _values.of_kind(scene, "coroutine"):
         for file, made, _ in flow.trail(scene, node):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import called, dotted, find
+from reknit.languages.python.tree import called, dotted
 from reknit.proposers.rules.python import _members, _values
 from reknit.records.evidence import Value
 from reknit.records.repair import Reading
@@ -42,13 +42,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         named = value.text.removeprefix("<function ").removesuffix(">") if value else ""
         bare = [
             (tree, each)
-            for tree in scene.files
-            for each in find(tree.root, ast.Attribute)
-            if each.attr == named
-        ]
-        bare = [
-            (tree, each)
-            for tree, each in bare
+            for tree, each in (scene.attributes(named) if named else ())
             if not _members.call_of(tree, each) and not isinstance(tree.parent(each), ast.keyword)
         ]
         if decorated := list(_as_property(scene, value)):
@@ -97,12 +91,7 @@ def _as_property(scene: Scene, value: Value | None) -> Iterator[Reading]:
     found = scene.definition(value) if value and value.type == "method" else None
     if found:
         home, function = found
-        uses = [
-            (tree, each)
-            for tree in scene.files
-            for each in find(tree.root, ast.Attribute)
-            if each.attr == function.name
-        ]
+        uses = scene.attributes(function.name)
         if len(uses) > 2 and not any(_members.call_of(*each) for each in uses):
             yield Reading(
                 f"`{function.name}` is read everywhere as a property",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import find, literal
+from reknit.languages.python.tree import Tree, dotted, literal
 from reknit.proposers.rules.python import _drift, _members
 from reknit.records.repair import Reading
 
@@ -35,22 +35,16 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not _drift.is_ours(scene):
         return
     # In the project's own class, a member that nothing reads may be the other half of a rename.
+    kinds = (ast.Attribute, ast.Name) if owner.type == "module" else ast.Attribute
+    uses: list[tuple[Tree, ast.Attribute | ast.Name]] = scene.everywhere(kinds, "")
     read_names = {
-        each.attr
-        for tree in scene.files
-        for each in find(tree.root, ast.Attribute)
-        if isinstance(each.ctx, ast.Load)
-    }
-    read_names |= {
-        each.id
-        for tree in scene.files
-        for each in find(tree.root, ast.Name)
-        if isinstance(each.ctx, ast.Load) and owner.type == "module"
+        dotted(each).rpartition(".")[2] for _, each in uses if isinstance(each.ctx, ast.Load)
     }
     idle = [
         each
         for each in members
-        if each in catalog and each not in read_names and catalog[each].callable == bool(call)
+        if each in catalog and catalog[each].callable == bool(call)
+        if each not in read_names
     ]
     # A word that several members share, such as a common prefix, points at none of them.
     senses = {each: spelling.senses(f"{each} {catalog[each].doc}") for each in catalog}

@@ -10,6 +10,7 @@ from reknit.languages.python import accumulators
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import COMPREHENSIONS, Tree, called, position
 from reknit.proposers.rules.python import _values
+from reknit.records.evidence import Value
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)
@@ -29,11 +30,10 @@ def read(scene: Scene) -> Iterator[Reading]:
         other
         for other in known
         if all(
-            _values.fits(file, each, scene.variables.get(other))
-            for each in ([use] if is_bound else uses)
+            _values.fits(file, each, _value(scene, other)) for each in ([use] if is_bound else uses)
         )
     ]
-    idle = [each for each in fitting if _is_idle(file, each, use)]
+    idle = {each for each in fitting if _is_idle(file, each, use)}
     if is_called and not is_bound and len(name) > 2:
         for other, likeness in spelling.near(name, set(dir(builtins)) - set(known), 0.35):
             support = max(likeness, 0.55 * (name[0] == other[0]))
@@ -67,6 +67,12 @@ def read(scene: Scene) -> Iterator[Reading]:
             support -= 0.1 * (is_bound and support < 0.5)
         if support > 0.1:
             yield Reading(f"`{name}` is not defined; {why}", round(support, 2), edits)
+
+
+def _value(scene: Scene, name: str) -> Value | None:
+    """The probe views only so many variables. Of the rest, the source shows which are functions."""
+    is_function = name in scene.unviewed and scene.file.definition(name)
+    return Value("function", "", "", callable=True) if is_function else scene.variables.get(name)
 
 
 def _by_name(name: str, other: str) -> tuple[float, str]:
@@ -110,7 +116,7 @@ def _is_live(scene: Scene, name: str, use: ast.Name) -> bool:
         scene.file.root,
     )
     return name != "_" and (
-        name in scene.variables or name in scene.frame.unviewed or is_passing or not scene.variables
+        name in scene.variables or name in scene.unviewed or is_passing or not scene.variables
     )
 
 

@@ -14,12 +14,12 @@ LITERALS = ((r"^(\d+)[lL]$", r"\1"), (r"^0([0-7]{3})$", r"0o\1"), (r"^0+([1-9])$
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    statements = lexer.statements(scene.text)
-    edits = [edit for each in statements for edit in _edits(scene, each.tokens)]
-    lines = [_syntax.line_of(scene, edit.start) for edit in edits[:500]]
     failing = _syntax.failing(scene)
-    if failing and any(failing.start <= edit.start <= failing.end for edit in edits):
-        reason = f"Python 2 syntax, from line {min(lines)}, is now written otherwise"
+    if failing and any(_edits(scene, failing.tokens)):
+        statements = lexer.statements(scene.text)
+        edits = [edit for each in statements for edit in _edits(scene, each.tokens)]
+        line = _syntax.line_of(scene, edits[0].start)
+        reason = f"Python 2 syntax, from line {line}, is now written otherwise"
         yield from _syntax.mending(scene, reason, 0.9, *edits)
 
 

@@ -30,8 +30,7 @@ OTHER = {"'": '"', '"': "'"}
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    start = _syntax.start_of(scene, scene.frame.line)
-    line = scene.text[start:].partition("\n")[0]
+    start, line = _syntax.line_start(scene), _syntax.line_text(scene)
 
     def rewritten(reason: str, support: float, text: str) -> Iterator[Reading]:
         if text != line:
@@ -39,7 +38,8 @@ def read(scene: Scene) -> Iterator[Reading]:
                 scene, reason, support, _syntax.edit(scene, start, start + len(line), text)
             )
 
-    odd = [token for token in lexer.tokens(scene.text) if token.text in TYPOGRAPHIC]
+    tokens = () if scene.text.isascii() else lexer.tokens(scene.text)
+    odd = [token for token in tokens if token.text in TYPOGRAPHIC]
     plain = [_syntax.edit(scene, token.start, token.end, TYPOGRAPHIC[token.text]) for token in odd]
     yield from _syntax.mending(scene, "typographic characters stand for plain ones", 0.9, *plain)
     if "unicodeescape" in scene.message:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import find, literal, method
+from reknit.languages.python.tree import literal, method
 from reknit.proposers.rules.python import _drift, _members
 from reknit.records.repair import Edit, Reading
 
@@ -117,13 +117,9 @@ def _unknown(scene: Scene, call: ast.Call, keyword: ast.keyword, old: str) -> It
 
 def _everywhere(scene: Scene, keyword: ast.keyword, new: str) -> tuple[Edit, ...]:
     function = method(scene.file.parent(keyword))
-    files = [tree for tree in scene.files if scene.case.may_edit(tree.path)]
-    same = [
-        (tree, each)
-        for tree in files
-        for each in find(tree.root, ast.keyword)
-        if each.arg == keyword.arg
-    ]
     return tuple(
-        tree.rename(each, new) for tree, each in same if method(tree.parent(each)) == function
+        tree.rename(each, new)
+        for tree, call in scene.calls(function)
+        for each in call.keywords
+        if each.arg == keyword.arg and scene.case.may_edit(tree.path)
     )

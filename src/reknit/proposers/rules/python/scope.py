@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import find, parameters
+from reknit.languages.python.tree import parameters, stored_attributes
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)
@@ -30,10 +30,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
     owner = file.parent(function)
     if isinstance(owner, ast.ClassDef) and "self" in parameters(function):
-        stored = {
-            each.attr for each in find(owner, ast.Attribute) if isinstance(each.ctx, ast.Store)
-        }
         declared = any(file.scope(each) is owner for each in file.bindings(name))
-        if name in stored or declared:
+        if name in stored_attributes(owner) or declared:
             edits = tuple(file.replace(each, f"self.{name}") for each in file.mentions(name, use))
             yield Reading(f"`{name}` belongs to the object: `self.{name}`", 0.9, edits)

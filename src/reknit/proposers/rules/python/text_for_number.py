@@ -168,16 +168,9 @@ def _converted(scene: Scene, source: Source, number: str) -> tuple[Edit, ...]:
 
 
 def _typed_option(scene: Scene, name: str, number: str) -> Iterator[Edit]:
-    for file in scene.files:
-        for call in find(file.root, ast.Call):
-            flags = [str(literal(each)).lstrip("-").replace("-", "_") for each in call.args]
-            if (
-                method(call) == "add_argument"
-                and name in flags
-                and all(each.arg != "type" for each in call.keywords)
-            ):
-                default = next(
-                    (literal(each.value) for each in call.keywords if each.arg == "default"), None
-                )
-                kind = "float" if isinstance(default, float) else number
-                yield file.wrap(call.args[-1], "", f", type={kind}")[1]
+    for file, call in scene.calls("add_argument"):
+        flags = [str(literal(each)).lstrip("-").replace("-", "_") for each in call.args]
+        options = {each.arg: each.value for each in call.keywords}
+        if name in flags and "type" not in options:
+            kind = "float" if isinstance(literal(options.get("default")), float) else number
+            yield file.wrap(call.args[-1], "", f", type={kind}")[1]

@@ -59,11 +59,10 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _lineage(scene: Scene, name: str, depth: int = 0) -> Iterator[tuple[Tree, ast.ClassDef]]:
-    for file in scene.files if depth < 5 else ():
-        if isinstance(owner := file.definition(name), ast.ClassDef):
-            yield file, owner
-            for base in owner.bases:
-                yield from _lineage(scene, dotted(base).rpartition(".")[2], depth + 1)
+    for file, owner in scene.classes(name) if depth < 5 else ():
+        yield file, owner
+        for base in owner.bases:
+            yield from _lineage(scene, dotted(base).rpartition(".")[2], depth + 1)
 
 
 def _first(function: Function) -> ast.stmt:

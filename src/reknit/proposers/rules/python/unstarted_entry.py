@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.python import accumulators, data_faults, flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import Tree, dotted
+from reknit.languages.python.tree import Tree, dotted, find
 from reknit.records.repair import Reading
 
 ERRORS = ("KeyError",)
@@ -49,12 +49,8 @@ def read(scene: Scene) -> Iterator[Reading]:
 def _is_looked_up(file: Tree, entry: ast.Subscript) -> bool:
     """Elsewhere, and with a key that does not come from the table itself."""
     name = file.source(entry.value)
-    for other in ast.walk(file.root):
-        if (
-            isinstance(other, ast.Subscript)
-            and dotted(other.value) == name
-            and file.statement(other) is not file.statement(entry)
-        ):
+    for other in find(file.root, ast.Subscript):
+        if dotted(other.value) == name and file.statement(other) is not file.statement(entry):
             loops = [each for each in file.ancestors(other) if isinstance(each, ast.For)]
             if isinstance(other.ctx, ast.Load) and not any(
                 name in file.source(loop.iter) for loop in loops

@@ -1,0 +1,46 @@
+"""In a large file or project, the rules look only at what they need."""
+
+import ast
+import inspect
+
+import pytest
+
+from reknit.probe import excerpts
+
+TEXT = '''import os
+def first(): pass
+@outer(
+    1,
+)
+@inner
+class Second:
+    template = """
+def quoted(): pass
+"""  # a comment's quote
+async def third(): pass
+def fourth(): pass
+def fifth(): pass
+'''
+
+
+def test_an_excerpt_takes_whole_definitions():
+    start, end = excerpts.around(TEXT, TEXT.index("quoted"), TEXT.index("quoted"))
+    body = ast.parse(excerpts.in_place(TEXT, start, TEXT[start:end])).body
+    assert [(each.name, each.lineno) for each in body] == [("Second", 7), ("third", 11)]
+
+
+@pytest.mark.parametrize("text", [TEXT, inspect.getsource(pytest.MonkeyPatch), "", "x = 1"])
+def test_every_excerpt_parses(text):
+    for start, end in {excerpts.around(text, at, at) for at in range(len(text) + 1)}:
+        ast.parse(text[start:end])
+
+
+STEPS = "".join(f"def step{n}(x):\n    return x + {n}\n" for n in range(200))
+
+
+def test_a_bracket_among_many_definitions(mends):
+    mends(f"{STEPS}print(len([1])«¦)»\n{STEPS}")
+
+
+def test_functions_past_those_that_the_probe_views_are_no_rivals(mends):
+    mends(f"{STEPS}amount = 3\nprint(«price¦amount» - 1)")
