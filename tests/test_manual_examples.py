@@ -15,6 +15,11 @@ from manual import PAGES, ROOT, blocks
 
 PROMPT = "<ready>"
 QUESTION = r"\[y/N\] |\(Pdb\) "
+PROGRAMS = {
+    "docs/extending.md": ["bwrap", "lua5.4"],
+    "docs/languages.md": ["node"],
+    "docs/web.md": ["curl"],
+}
 
 
 def pages_with(language):
@@ -85,6 +90,8 @@ def ports(serve):
 
 @pytest.mark.parametrize("page", pages_with("console"))
 def test_a_page_shows_what_its_commands_print(box, model, ports, page):
+    for name in PROGRAMS.get(page, ()):
+        shutil.which(name) or tool(name)
     box.env["REKNIT_MODEL"] = "none"
     model.says("pal.RESULT = sum(prices)", model="qwen2.5-coder")
     if page == "docs/extending.md":  # its reader works in a clone

@@ -93,7 +93,9 @@ def test_a_commands_own_options_are_in_its_guide(offered, command):
 def test_no_page_names_a_command_option_or_variable_that_is_not_there(offered):
     real = offered().union(*map(offered, GUIDES), ["--help", "--version", "--last"])
     for page in PAGES:
-        wolverines = {"--max_iter", "--revert"} if page in ("docs/wolverine.md", "CHANGELOG.md") else set()
+        wolverines = (
+            {"--max_iter", "--revert"} if page in ("docs/wolverine.md", "CHANGELOG.md") else set()
+        )
         assert flags_in(page) <= real | wolverines, page
         spans = "\n".join(code_in(tokens(page)))
         assert set(re.findall(r"(?m)^reknit ([a-z]+)(?: |$)", spans)) <= COMMANDS, page
@@ -126,12 +128,16 @@ def test_the_librarys_options_and_filters_are_the_real_ones():
         return inspect.signature(function).parameters.keys() - {"function"}
 
     assert set(first_column("docs/library.md", "Option")) == named(reknit.heal)
-    assert {*first_column("docs/library.md", "Filter"), "retries", "delay"} == named(reknit.on_error)
+    assert {*first_column("docs/library.md", "Filter"), "retries", "delay"} == named(
+        reknit.on_error
+    )
 
 
 def test_the_apis_calls_are_the_real_ones():
     paths = application("token").openapi()["paths"]
-    real = {f"{verb.upper()} {path.replace('{id}', 'ID')}" for path in paths for verb in paths[path]}
+    real = {
+        f"{verb.upper()} {path.replace('{id}', 'ID')}" for path in paths for verb in paths[path]
+    }
     assert {call.partition("?")[0] for call in first_column("docs/web.md", "Call")} == real
 
 
