@@ -5,24 +5,25 @@ import functools
 import hashlib
 import os
 import shlex
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
 from reknit.languages import loading, report
-from reknit.project import Project, is_shared
+from reknit.project import Project
 from reknit.records.events import Rerunning, Working
-from reknit.records.evidence import Error, Failure, Footprint
+from reknit.records.evidence import Failure, Footprint
 from reknit.records.job import Ending, Job, Settings
 from reknit.records.repair import Patch, Resumption, Trial
 from reknit.running.stdin import MAX_RECORDED, Input
 from reknit.running.stdout import would_differ
 from reknit.seams import Face, Line, Witness
 from reknit.seams.debugger import Hookup
-from reknit.seams.sandbox import Enclosure, SandboxError, Session
+from reknit.seams.sandbox import Enclosure, SandboxError
 from reknit.secrets import Masker
 from reknit.subjects import replays, surroundings, variants
 from reknit.subjects.real_run import Outcome, Program
+from reknit.subjects.stage import Stage
 from reknit.workspace import UNCHANGED, Workspace
 
 COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
@@ -35,12 +36,10 @@ class Script:
         self.workspace = Workspace(program.project, self.language.encoding)
         self._program = program
         self._ending = ending
-        self._session: Session | None = None
-        self._also_needed: list[str] = []
+        self._stage = Stage(self.job, program.project, self._enclosure)
         self._replay = Trial(None, "")
         self._replayed = Footprint()
         self._has_unused_replay = False
-        self._trial_settings = self.job.settings
         self._lacks_input = False
         self._is_steady: bool | None = None
         self._varied: dict[object, str | None] = {}
@@ -62,7 +61,7 @@ class Script:
     def _look_closer(self) -> None:
         """Replay before triage, for what was too dear to collect in the real run.
 
-        The failure may yet be left, so this replay never has the network, whoever opened it.
+        The failure may yet be left, so this replay must have no effects.
         """
         real = self.failure
         if (
@@ -72,13 +71,9 @@ class Script:
             or self._ending.seconds > surroundings.LONG_REPLAY_SECONDS
         ):
             return
-        self._trial_settings = surroundings.offline(self.job.settings)
-        with contextlib.suppress(SandboxError):
+        with self._stage.offline() as is_like_others, contextlib.suppress(SandboxError):
             self._replay_failure()
-            self._has_unused_replay = self._trial_settings == self.job.settings
-        if self._trial_settings != self.job.settings:
-            self._trial_settings = self.job.settings
-            self.close()
+            self._has_unused_replay = is_like_others
 
     def _replay_failure(self) -> None:
         real, is_terse = self.failure, self._witness.is_terse
@@ -121,9 +116,7 @@ class Script:
         return script
 
     def close(self) -> None:
-        if self._session:
-            self._session.close()
-            self._session = None
+        self._stage.close()
 
     def recording(self, masker: Masker) -> tuple[object, bytes]:
         stdin = self._program.stdin.whole()
@@ -200,7 +193,7 @@ class Script:
         return set(printed) - set(pattern.findall("\n".join(known)))
 
     def debug(self, patch: Patch, hookup: Hookup) -> None:
-        enclosure, program = self._enclosure(), self._program
+        enclosure, program = self._stage.enclosure, self._program
         with program.launcher.prepared(None, ()) as run, program.stdin.for_trial() as stdin:
             hookup.run(
                 enclosure, run.command, self.workspace.encoded(patch), stdin, [run.descriptor]
@@ -261,13 +254,7 @@ class Script:
         inputs = surroundings.inputs(read, failure, self._program.stdin.recorded)
         return replace(failure, inputs=inputs, arguments=self.job.args)
 
-    def _open(self) -> Session:
-        if not self._session:
-            job = self.job._replace(settings=self._trial_settings)
-            self._session = surroundings.session(job, self._program.project, self._enclosure())
-        return self._session
-
-    def _enclosure(self) -> Enclosure:
+    def _enclosure(self, also: Sequence[str]) -> Enclosure:
         assert self.failure
         launcher = self._program.launcher
         if not self._witness.is_terse or not self._program.project.seal:  # a seal names a Python
@@ -278,7 +265,7 @@ class Script:
             launcher.environment,
             self.failure.runtime,
             self._footprint,
-            self._also_needed,
+            also,
         )
 
     def _trial(
@@ -288,7 +275,7 @@ class Script:
         seconds: float,
         variant: variants.Variant | None = None,
     ) -> tuple[Trial, Footprint]:
-        session = self._open()
+        session = self._stage.session
         limit = self.job.settings.timeout or max(seconds, 3 * self._ending.seconds)
         files = {**self._witness.files(patch, watch), **(variant.files if variant else {})}
         stdin = Input(variant.stdin) if variant else self._program.stdin
@@ -299,11 +286,13 @@ class Script:
         self._last_findings = findings
         footprint = report.footprint(findings)
         failure = self._failure(findings, result.ending, footprint)
-        if failure and self._widened(failure.error):
+        if failure and self._stage.widen_for(failure.error):
             return self._trial(patch, watch, seconds, variant)
 
         obstacle = (
-            replays.obstacle(failure.error, self._program, self._also_needed) if failure else None
+            replays.obstacle(failure.error, self._program, self._stage.also_shown)
+            if failure
+            else None
         )
         if result.exceeded:
             obstacle = f"the trial used {result.exceeded}"
@@ -325,17 +314,3 @@ class Script:
         if trial.obstacle:
             return None
         return "fails" if trial.failure else trial.behaviour
-
-    def _widened(self, error: Error) -> bool:
-        """Show the sandbox a place outside home that the run has only now come to."""
-        path = surroundings.hidden_place(error, self.job.cwd)
-        if (
-            not path
-            or path in self._also_needed
-            or is_shared(path)
-            or surroundings.is_private(path)
-        ):
-            return False
-        self._also_needed.append(path)
-        self.close()
-        return True
