@@ -1,6 +1,7 @@
 """The project's source as it was when first read, and a patch's effect on its bytes."""
 
 import codecs
+import functools
 import itertools
 import re
 from collections.abc import Callable, Iterable
@@ -25,6 +26,11 @@ def line_starts(lines: Iterable[str]) -> list[int]:
     return [0, *itertools.accumulate(map(len, lines))]
 
 
+@functools.lru_cache(maxsize=16)  # each guard and trial of a patch asks again
+def _hunks(old: str, new: str) -> list[diffs.Hunk]:
+    return diffs.hunks(diffs.lines(old), diffs.lines(new))
+
+
 @dataclass(frozen=True)
 class Source:
     data: bytes
@@ -37,7 +43,7 @@ class Source:
         raw = self.data[len(bom) :].splitlines(keepends=True)
         new = diffs.lines(text)
         result = list(raw)
-        for hunk in reversed(diffs.hunks(diffs.lines(self.text), new)):
+        for hunk in reversed(_hunks(self.text, text)):
             nearby = raw[hunk.old.start : hunk.old.start + 1] + raw[:1]
             ending = re.search(rb"\r\n|\r|\n|\Z", b"".join(nearby))
             assert ending
@@ -92,14 +98,14 @@ class Workspace:
         }
 
     def hunks(self, path: str, before: Patch, after: Patch) -> list[diffs.Hunk]:
-        return diffs.hunks(*(diffs.lines(self.text(path, patch)) for patch in (before, after)))
+        return _hunks(self.text(path, before), self.text(path, after))
 
     def edits(self, before: Patch, after: Patch) -> list[Edit]:
         edits = []
         for path, text in after.texts.items():
             old, new = diffs.lines(self.text(path, before)), diffs.lines(text)
             starts = line_starts(old)
-            for hunk in diffs.hunks(old, new):
+            for hunk in self.hunks(path, before, after):
                 start, end = starts[hunk.old.start], starts[hunk.old.stop]
                 edits.append(Edit(path, start, end, "".join(new[hunk.new.start : hunk.new.stop])))
         return edits

@@ -1,5 +1,6 @@
 """The entry point. What only a failure needs is imported only after one."""
 
+import gc
 import os
 import signal
 import sys
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 def main(face: Callable[[list[str]], int] | None = None) -> NoReturn:
     """`face` reads another tool's command line."""
+    gc.set_threshold(100_000)  # imports and syntax trees are many objects and little garbage
     try:
         status = (face or run)(sys.argv[1:])
     except ReknitError as error:
