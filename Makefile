@@ -50,10 +50,7 @@ lint: $(BIN)/reknit
 	scripts/build-web --check
 
 bench: $(BIN)/reknit
-	$(BIN)/python bench/speed.py
-	$(BIN)/python bench/sandboxes.py bubblewrap landlock
-	$(BIN)/python bench/live.py
-	$(BIN)/python bench/web.py
+	$(BIN)/python bench/speed
 
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \

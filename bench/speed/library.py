@@ -1,7 +1,8 @@
-"""Time the library: python bench/live.py. It needs a quiet machine."""
+"""`@reknit.heal`: its import, healthy calls, and repairs in a pipeline and in a service."""
 
 import asyncio
 import os
+import random
 import shutil
 import socket
 import statistics
@@ -12,19 +13,43 @@ import time
 import timeit
 from pathlib import Path
 
+import inputs
+import timing
+from inputs import LARGE, PYTHON, SMALL
+
 import reknit
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 FIRST_STEP_SECONDS = 5
 CLIENTS = 20
 IMPORT = "import time; t = time.perf_counter(); {}; print(time.perf_counter() - t)"
+STEP = """import reknit
+@reknit.heal
+def summary(rows):
+    largest = max(rows)
+    return largets
+print(summary([(number, str(number)) for number in range(ROWS)]))
+"""
+
+
+def run(chance: random.Random) -> None:
+    imports()
+    calls()
+    for lines, rows in ((SMALL, 10), (LARGE, 10), (SMALL, 1_000_000)):
+        source = inputs.definitions(PYTHON, inputs.functions(lines, chance))
+        files = {"main.py": source + STEP.replace("ROWS", str(rows))}
+        label, plain = f"a step, {lines:,} lines, {rows:,} rows", "REKNIT_DISABLE=1 python main.py"
+        timing.compare(label, files, plain, "python main.py", "repaired")
+    with tempfile.TemporaryDirectory() as scratch:
+        pipeline(Path(scratch))
+        asyncio.run(service(Path(scratch)))
 
 
 def imports() -> None:
     for code in ("import reknit", "import reknit; reknit.heal(len)"):
         command = [sys.executable, "-c", IMPORT.format(code)]
         times = [float(subprocess.check_output(command)) for _ in range(21)]
-        print(f"{code}: {statistics.median(times) * 1e3:.2f} ms")
+        timing.show(code, statistics.median(times))
 
 
 def calls() -> None:
@@ -40,13 +65,13 @@ def calls() -> None:
             min(timeit.repeat(f"{name}(value)", globals=scope, number=200_000)) / 200_000
             for name in ("plain", "step")
         )
-        print(f"a healthy call with a list of {size}: adds {(healed - bare) * 1e9:.0f} ns")
+        timing.show(f"added to a healthy call with a list of {size:,}", healed - bare)
     statement = "try: call()\nexcept ValueError: pass"
     bare, healed = (
         min(timeit.repeat(statement, globals={"call": each}, number=20_000)) / 20_000
         for each in (refuse, reknit.heal(refuse))
     )
-    print(f"an exception raised on purpose: adds {(healed - bare) * 1e9:.0f} ns")
+    timing.show("added to an exception raised on purpose", healed - bare)
 
 
 def pipeline(folder: Path) -> None:
@@ -61,7 +86,7 @@ def pipeline(folder: Path) -> None:
         return time.perf_counter() - started
 
     failed, healed, rerun = seconds("1", 1), seconds("0", 0), seconds("1", 0)
-    print(f"pipeline: healed in {healed:.1f} s; failed and rerun in {failed + rerun:.1f} s")
+    timing.show("the pipeline example", healed, f"beside {failed + rerun:.1f} s to fail and rerun")
 
 
 async def service(folder: Path) -> None:
@@ -100,16 +125,5 @@ async def service(folder: Path) -> None:
         server.terminate()
         server.wait()
     for path, times in waits.items():
-        middle, worst = statistics.median(times) * 1e3, max(times) * 1e3
-        print(f"{path}: {len(times)} requests, median {middle:.0f} ms, slowest {worst:.0f} ms")
-    print(f"lost: {lost}")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-        os.environ |= {"REKNIT_MODEL": "none", "XDG_STATE_HOME": scratch}
-        imports()
-        calls()
-        pipeline(Path(scratch))
-        asyncio.run(service(Path(scratch)))
+        note = f"{len(times):,} requests, the slowest {timing.shown(max(times))}; {lost} lost"
+        timing.show(f"{path}, as the service heals", statistics.median(times), note)
