@@ -19,20 +19,35 @@ NAME = (
 )
 SUFFIX = r"(?:[_-]\w{1,30})?"
 SECRET_NAME = re.compile(rf"(?:{NAME}){SUFFIX}$")
-# In each of these, the last group that matched is the secret.
+NAMED = ("pass", "secret", "token", "credential", "auth", "pwd", "key")  # NAME has one of these
+# Each pattern, with words of which its match has one: looking for those is far quicker.
+# The last group that matched is the secret.
 SHAPES = [
-    re.compile(pattern)
-    for pattern in (
-        r"-----BEGIN [A-Z ]*PRIVATE KEY-----((?s:.){16,8000}?)(?:-----END|\Z)",
-        r"\b((?:sk|xai|gsk|hf|glpat|npm|pypi|xox[abprs])[-_][\w-]{20,}|[sr]k_(?:live|test)_\w{12,})",
-        r"\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,})",
-        r"\b(eyJ[\w-]{8,2000}\.[\w-]{8,4000}\.[\w-]{8,})",
-        r"://[^\s/:@'\"]{0,100}:([^\s/@'\"{}]{1,200})@",
-        r"\b(?:Bearer|Basic) ([\w.~+/=-]{16,})",
-        rf"""(?:{NAME}){SUFFIX}['"]?\]?(?:: ?\w+)? *[:=]=? *[rb]?(?:'([^'\n]+)'|"([^"\n]+)")""",
-        rf"""(?:getenv|get|setdefault)\(['"]\w*(?:{NAME}){SUFFIX}['"], *['"]([^'"\n]+)['"]""",
-        rf"""--[\w-]{{0,30}}(?:{NAME})(?:=|['"]?,? ['"]?)([^\s'"]+)""",
-        rf"""[?&;]\w{{0,30}}(?:{NAME})=([^\s&;'"{{}}]+)""",
+    (words, re.compile(pattern))
+    for words, pattern in (
+        (("-----",), r"-----BEGIN [A-Z ]*PRIVATE KEY-----((?s:.){16,8000}?)(?:-----END|\Z)"),
+        (
+            ("sk", "xai", "hf", "glpat", "npm", "pypi", "xox", "rk_"),
+            r"\b((?:sk|xai|gsk|hf|glpat|npm|pypi|xox[abprs])[-_][\w-]{20,}"
+            r"|[sr]k_(?:live|test)_\w{12,})",
+        ),
+        (
+            ("gh", "github_", "akia", "asia", "aiza"),
+            r"\b(gh[pousr]_\w{20,}|github_pat_\w{20,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,})",
+        ),
+        (("eyj",), r"\b(eyJ[\w-]{8,2000}\.[\w-]{8,4000}\.[\w-]{8,})"),
+        (("://",), r"://[^\s/:@'\"]{0,100}:([^\s/@'\"{}]{1,200})@"),
+        (("bearer ", "basic "), r"\b(?:Bearer|Basic) ([\w.~+/=-]{16,})"),
+        (
+            NAMED,
+            rf"""(?:{NAME}){SUFFIX}['"]?\]?(?:: ?\w+)? *[:=]=? *[rb]?(?:'([^'\n]+)'|"([^"\n]+)")""",
+        ),
+        (
+            NAMED,
+            rf"""(?:getenv|get|setdefault)\(['"]\w*(?:{NAME}){SUFFIX}['"], *['"]([^'"\n]+)['"]""",
+        ),
+        (NAMED, rf"""--[\w-]{{0,30}}(?:{NAME})(?:=|['"]?,? ['"]?)([^\s'"]+)"""),
+        (NAMED, rf"""[?&;]\w{{0,30}}(?:{NAME})=([^\s&;'"{{}}]+)"""),
     )
 ]
 
@@ -86,8 +101,10 @@ class Masker:
                 + text[end : match.end()]
             )
 
-        for shape in SHAPES if len(text) >= SHORTEST else ():
-            text = shape.sub(hide, text)
+        folded = text.casefold()
+        for words, shape in SHAPES:
+            if any(map(folded.__contains__, words)):
+                text = shape.sub(hide, text)
         for secret in sorted(self._masks, key=len, reverse=True):
             if len(secret) >= SHORTEST and secret not in "<secret->":
                 text = text.replace(secret, self._masks[secret])
