@@ -8,9 +8,14 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 import shop
 from conftest import MENDED, TYPO
+
+from reknit.batch import jobs as jobs_file
+from reknit.batch import packing
+from reknit.batch.work import work
 
 SHARED = "def area(side):\n    return side * sdie\n\n\ndef half(number):\n    return nubmer / 2\n"
 
@@ -32,7 +37,7 @@ def wait_for(condition):
 
 def gated(box, name):
     """A script that says that it has started, and then waits for the file `go`."""
-    gate = f"import os, time\nif 'REKNIT_TRIAL' not in os.environ:\n    open({str(box.home / name)!r}, 'w').close()\n    while not os.path.exists({str(box.home / 'go')!r}):\n        time.sleep(0.02)\n"
+    gate = f"import os, time\nif 'REKNIT_TRIAL' not in os.environ:\n    print(os.getpid(), file=open({str(box.home / name)!r}, 'w'), flush=True)\n    while not os.path.exists({str(box.home / 'go')!r}):\n        time.sleep(0.02)\n"
     box.write(f"{name}/main.py", gate + TYPO)
     return {"id": name, "run": "main.py", "cwd": name}
 
@@ -40,7 +45,8 @@ def gated(box, name):
 def test_each_job_has_a_result_and_a_repair_can_be_undone(box):
     box.write("a/main.py", TYPO)
     box.write("b/main.py", "import sys\nassert input() == sys.argv[1]\n")
-    box.write("c/main.py", "open('absent.txt')\n")
+    box.write("c/main.py", TYPO)
+    box.write("c/reknit.toml", "dry_run = true")
     box.write("d/shop.py", shop.WRONG)
     box.write("d/test_shop.py", shop.TESTS)
     jobs(
@@ -53,9 +59,16 @@ def test_each_job_has_a_result_and_a_repair_can_be_undone(box):
     )
     done = box.reknit("batch", "jobs.jsonl")
     verdicts = dict(line.split(": ")[:2] for line in done.stdout.splitlines())
-    assert verdicts == {"1": "repaired", "2": "healthy", "3": "left", "4": "verified", "5": "error"}
+    assert verdicts == {
+        "1": "repaired",
+        "2": "healthy",
+        "3": "suggested",
+        "4": "verified",
+        "5": "error",
+    }
     assert done.returncode == 1 and "5 jobs" in done.stderr
     assert (box.read("a/main.py"), box.read("d/shop.py")) == (MENDED, shop.RIGHT)
+    assert box.read("c/main.py") == TYPO and len(box.reknit("log").stdout.splitlines()) == 3
     box.reknit("undo", "a/main.py")
     assert box.read("a/main.py") == TYPO
 
@@ -74,18 +87,35 @@ def test_jobs_that_share_a_file_do_not_collide(box):
     assert box.read("shapes.py") == SHARED.replace("sdie", "side").replace("nubmer", "number")
 
 
-def test_it_resumes_after_a_kill(box):
+def test_its_jobs_stop_with_it_and_it_resumes_with_other_options(box):
     box.write(
         "quick/main.py", f"print(end='x', file=open({str(box.home / 'runs')!r}, 'a'))\n{TYPO}"
     )
     jobs(box, {"id": "quick", "run": "quick/main.py"}, gated(box, "slow"))
     with box.start("batch", "--workers", "1", "--json", "jobs.jsonl") as first:
-        wait_for((box.home / "slow").exists)
-        os.killpg(first.pid, signal.SIGKILL)
+        wait_for(lambda: (box.home / "slow").exists() and (box.home / "slow").read_text())
+        script = psutil.Process(int((box.home / "slow").read_text()))
+        first.kill()
+    wait_for(lambda: not script.is_running() or script.status() == psutil.STATUS_ZOMBIE)
     (box.home / "go").touch()
-    done = box.reknit("batch", "--workers", "1", "--json", "jobs.jsonl")
+    done = box.reknit("batch", "--timeout", "100", "--json", "jobs.jsonl")
     assert results(done.stdout) == [("quick", "repaired"), ("slow", "repaired")]
     assert (box.home / "runs").read_text() == "x" and not done.returncode
+
+
+def test_a_workers_copy_is_the_same_project_without_its_keys(box, monkeypatch):
+    for name, value in box.env.items():
+        monkeypatch.setenv(name, value)
+    box.write(".git/HEAD", "")
+    box.write(".env.local", "KEY=1")
+    box.write("page_cache/sums.py", TYPO)
+    source = "import os, sys\nassert not os.path.exists('.env.local')\nsys.path.append('.')\nimport page_cache.sums\n"
+    box.write("tools/main.py", source)
+    jobs(box, {"run": "tools/main.py"})
+    (order,) = jobs_file.read(str(box.root / "jobs.jsonl"), {})
+    answer = work(order, packing.packed(order.root))
+    assert answer.contents == {"page_cache/sums.py": (TYPO.encode(), MENDED.encode())}, answer
+    assert answer.is_proved and not box.journal.exists()
 
 
 @pytest.mark.parametrize(

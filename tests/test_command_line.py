@@ -100,6 +100,9 @@ def test_a_usage_error_is_2(box, words):
 
 def test_help_and_version(box):
     assert "reknit undo" in box.reknit("--help").stdout
+    for command in ("undo", "completion", "fix"):
+        assert re.search(f"example:\n.*reknit {command} ", box.reknit(command, "--help").stdout)
+    assert "as one word" in box.reknit("--test", "pytest", "-q").stderr
     assert re.fullmatch(r"reknit \d.*\n", box.reknit("--version").stdout)
 
 

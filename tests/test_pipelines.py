@@ -58,6 +58,13 @@ def test_an_old_patch_does_not_outlive_a_healthy_run(box):
     )
 
 
+def test_a_file_option_that_is_taken_for_a_switch_costs_no_source(box):
+    box.write("sales.csv", "")
+    box.write("report.py", TYPO)
+    done = box.reknit("--report", "report.py", "sales.csv")
+    assert (done.returncode, box.read("report.py")) == (2, TYPO)
+
+
 def test_the_report_has_cause_diff_evidence_and_cost_and_no_markup_of_the_programs(box):
     box.heal(f"# ```\n{TYPO}", "<b>@all", flags=["--report", "report.md"])
     report = box.read("report.md")
@@ -85,7 +92,7 @@ def test_the_actions_script(box, source, status):
     box.write("app/test_shop.py", shop.TESTS)
     (box.home / "reknit").symlink_to(sys.prefix)
     inputs = {
-        "INPUT_TEST": shop.PYTEST,
+        "INPUT_TEST": f"{shop.PYTEST}\nprintf done\n",
         "INPUT_MODEL": "none",
         "INPUT_BUG": '"; touch run; $(touch run)',
         "INPUT_TIME_LIMIT": "",
@@ -110,12 +117,22 @@ def test_the_actions_script(box, source, status):
     )
     assert not (box.root / "app/run").exists()
     if status:
-        assert "::error file=app/test_shop.py,line=4," in done.stdout
+        assert "\n::error file=app/test_shop.py,line=4," in done.stdout
         assert "::warning file=app/shop.py,line=2," in done.stdout
         assert "sum(prices) + tip" in Path(files["GITHUB_STEP_SUMMARY"]).read_text()
         assert not box.execute(["git", "apply", outputs["patch"]], cwd=box.root / "app").returncode
 
 
 def test_completion_in_bash(box):
-    line = 'eval "$(reknit completion bash)"; COMP_CWORD=1; for word in --dry und; do COMP_WORDS=(reknit $word); _reknit; echo $COMPREPLY; done'
-    assert box.shell(line).stdout == "--dry-run\nundo\n"
+    box.write("docs", "")
+    offers = {
+        "--dry": "--dry-run",
+        "do": "doctor docs",
+        "--sandbox la": "landlock",
+        "--model none serve --po": "--port",
+        "batch --te": "",
+        "main.py --dry": "",
+    }
+    line = 'eval "$(reknit completion bash)"; while read -ra COMP_WORDS; do COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _reknit; echo ${COMPREPLY[@]}; done'
+    typed = "".join(f"reknit {words}\n" for words in offers)
+    assert box.shell(line, stdin=typed).stdout.splitlines() == list(offers.values())

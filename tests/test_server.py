@@ -39,9 +39,9 @@ def test_a_patch_applies_to_the_bytes_that_were_submitted(box, workbench):
     text = "# coding: latin-1\r\npassword = 'café-au-lait'\r\nprint(len(pasword))"
     job = server.run({"files": [{"path": "my app.py", "text": text}]})
     assert "au-lait" not in str(job)
-    path = box.write("my app.py", text.encode("latin-1"))
+    path = box.write("below/my app.py", text.encode("latin-1"))
     (box.home / "fix.patch").write_bytes(server.api.get(f"/jobs/{job['id']}/patch").content)
-    assert box.shell("git apply ~/fix.patch").returncode == 0
+    assert box.shell("git init -q && cd below && git apply ~/fix.patch").returncode == 0
     repaired = server.api.get(f"/jobs/{job['id']}/file", params={"path": "my app.py"}).content
     assert path.read_bytes() == repaired == text.replace("pasword", "password").encode("latin-1")
 

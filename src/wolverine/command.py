@@ -21,6 +21,9 @@ Run a script. If it fails, repair it where the evidence supports that.
   --ci           never ask; any status but 0 becomes 1
   --revert       take back the script's last repair, or restore SCRIPT.bak
 
+example:
+  wolverine report.py sales.csv --confirm
+
 Before the script, the options of `reknit --help` work too. Other flags, and everything after --,
 go to the script. Settings also come from wolverine.toml, the environment and .env;
 `reknit doctor` shows them."""

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from reknit import settings
 from reknit.batch import jobs
-from reknit.batch.dispatch import APPLIED, Crew, Dispatcher
+from reknit.batch.dispatch import APPLIED, GONE, Crew, Dispatcher
 from reknit.batch.ledger import Ledger, Result
 from reknit.cli import options, wording
 from reknit.cores import usable_cores
@@ -22,50 +22,54 @@ from reknit.journal import Journal
 from reknit.records.job import ReknitError, UsageError
 
 CONNECT_SECONDS = 10
-ONE_JOB_ONLY = ("test", "confirm", "rerun", "patch", "report", "json_file")
 
 
 def run(words: list[str]) -> int:
-    parser = options.Parser()
-    parser.usage, parser.epilog = (
-        "reknit batch [options] JOBS.jsonl",
-        'A job is a line such as {"run": "a.py b.csv"} or {"test": "pytest", "cwd": "shop"}.',
-    )
-    parser.description = (
-        "Heal many scripts or repositories. After a kill, the same command resumes."
-    )
-    parser.add_argument("file", metavar="JOBS.jsonl")
-    parser.add_argument(
-        "--workers", type=int, metavar="N", help="jobs at once (default: one a core)"
-    )
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run the jobs on this Dask cluster")
-    flags = vars(parser.parse_args(words))
+    parser = options.Parser("batch")
+    parser.add_argument("file", metavar="JOBS.jsonl", help="the jobs, one a line")
+    flags = parser.flags(words)
     path, workers, scheduler, as_json = (
         flags.pop(name, None) for name in ("file", "workers", "scheduler", "json")
     )
-    if refused := next((name for name in ONE_JOB_ONLY if name in flags), None):
-        raise UsageError(f"--{refused.replace('_', '-')} is for one job, and not for a batch")
     if workers is not None and workers < 1:
         raise UsageError("--workers must be 1 or more")
-    orders, flags = jobs.read(path), settings.anchored(flags, os.getcwd())
+    orders = jobs.read(path, settings.anchored(flags, os.getcwd()))
 
-    started, counts = time.monotonic(), Counter[str]()
+    started, results = time.monotonic(), []
     with contextlib.ExitStack() as stack:
         journal = stack.enter_context(contextlib.closing(Journal()))
-        ledger = stack.enter_context(contextlib.closing(Ledger(orders, sorted(flags.items()))))
+        ledger = stack.enter_context(contextlib.closing(Ledger(path, orders)))
+        if ledger.results:
+            _say(f"resuming; {len(ledger.results)} of {len(orders)} jobs were done")
         crew = stack.enter_context(_cluster(scheduler, workers) if scheduler else _cores(workers))
-        results = Dispatcher(crew, journal, ledger, flags).results(orders)
-        for result in tqdm(results, total=len(orders), unit="job", leave=False, disable=None):
-            counts[result.verdict] += 1
-            with tqdm.external_write_mode():
-                wording.write(
-                    sys.stdout, [(json.dumps(asdict(result)), "") if as_json else _line(result)]
-                )
+        bar = stack.enter_context(tqdm(total=len(orders), unit="job", leave=False, disable=None))
+        try:
+            for result in Dispatcher(crew, journal, ledger).results(orders):
+                results.append(result)
+                bar.update()
+                line = (json.dumps(asdict(result)), "") if as_json else _line(result)
+                with tqdm.external_write_mode():
+                    wording.write(sys.stdout, [line])
+        except KeyboardInterrupt:
+            bar.close()
+            _say("interrupted; the same command resumes")
+            raise
         ledger.discard()
-    told = "".join(f", {count} {verdict}" for verdict, count in counts.most_common())
-    summary = f"reknit: {len(orders)} jobs{told} ({time.monotonic() - started:.1f} s)"
-    wording.write(sys.stderr, [(summary, "bold")])
-    return int(not counts.keys() <= {"healthy", *APPLIED})
+    _say(_summary(results, time.monotonic() - started))
+    return int(any(each.verdict not in ("healthy", *APPLIED) for each in results))
+
+
+def _say(text: str) -> None:
+    wording.write(sys.stderr, [(f"reknit: {text}", "bold")])
+
+
+def _summary(results: list[Result], seconds: float) -> str:
+    counts = Counter(each.verdict for each in results).most_common()
+    told = "".join(f", {count} {verdict}" for verdict, count in counts)
+    costs = [each.cost for each in results]
+    cost = None if None in costs else sum(filter(None, costs))
+    spent = wording.spent(seconds, sum(each.tokens for each in results), cost)
+    return f"{len(results)} job{'s' * (len(results) != 1)}{told} ({spent})"
 
 
 def _line(result: Result) -> wording.Line:
@@ -81,8 +85,11 @@ def _line(result: Result) -> wording.Line:
 @contextlib.contextmanager
 def _cores(workers: int | None) -> Iterator[Crew]:
     size = workers or usable_cores()
-    with ThreadPoolExecutor(size) as executor:
-        yield Crew(executor, size, shares_disk=True)
+    executor = ThreadPoolExecutor(size)
+    try:
+        yield Crew(executor, lambda: size, shares_disk=True)
+    finally:
+        executor.shutdown(wait=False)  # after Ctrl-C, the jobs stop when this process does
 
 
 @contextlib.contextmanager
@@ -97,10 +104,15 @@ def _cluster(address: str, workers: int | None) -> Iterator[Crew]:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise ReknitError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+
+    def threads() -> int:
+        try:
+            return int(sum(client.nthreads().values()))
+        except OSError:
+            raise ReknitError(GONE) from None
+
     with client:
-        if not (threads := sum(client.nthreads().values())):
-            print(
-                f"reknit: waiting for a worker; start one with: dask worker {address}",
-                file=sys.stderr,
-            )
-        yield Crew(client.get_executor(pure=False), workers or threads + 1, shares_disk=False)
+        if not threads():
+            _say(f"waiting for a worker; start one with: dask worker {address}")
+        executor = client.get_executor(pure=False)
+        yield Crew(executor, lambda: workers or threads() + 1, shares_disk=False)

@@ -2,10 +2,11 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from dataclasses import dataclass, replace
 
+from reknit import settings
 from reknit.batch import packing
 from reknit.batch.jobs import Order
 from reknit.batch.ledger import Ledger, Result
@@ -15,20 +16,19 @@ from reknit.records.job import ReknitError
 from reknit.records.repair import Verdict
 
 APPLIED = ("repaired", "verified")
+GONE = "the cluster has gone; the same command resumes"
 
 
 @dataclass(frozen=True)
 class Crew:
     executor: Executor
-    size: int
+    size: Callable[[], int]  # workers may join a cluster
     shares_disk: bool
 
 
 class Dispatcher:
-    def __init__(
-        self, crew: Crew, journal: Journal, ledger: Ledger, flags: dict[str, object]
-    ) -> None:
-        self._crew, self._journal, self._ledger, self._flags = crew, journal, ledger, flags
+    def __init__(self, crew: Crew, journal: Journal, ledger: Ledger) -> None:
+        self._crew, self._journal, self._ledger = crew, journal, ledger
         self._written: list[str] = []
         self._running: dict[Future[Answer], tuple[Order, int]] = {}
         self._held: dict[str, deque[Order]] = defaultdict(deque)
@@ -38,18 +38,15 @@ class Dispatcher:
         yield from map(self._carried_out, list(self._ledger.results.values()))
         waiting = deque(order for order in orders if order.name not in self._ledger.results)
         while waiting or self._running:
-            while waiting and len(self._running) < self._crew.size:
+            size = self._crew.size()
+            while waiting and len(self._running) < size:
                 self._start(waiting.popleft())
             for future in wait(self._running, return_when=FIRST_COMPLETED).done:
                 order, written_before = self._running.pop(future)
                 held = self._held[order.root]
-                waiting.extendleft(
-                    reversed([held.popleft() for _ in range(min(len(held), self._crew.size))])
-                )
+                waiting.extendleft(reversed([held.popleft() for _ in range(min(len(held), size))]))
                 answer = _answer(future)
-                sources = {
-                    os.path.join(order.root, path) for path in (*answer.sources, *answer.contents)
-                }
+                sources = {_whole(order, path) for path in (*answer.sources, *answer.contents)}
                 is_stale = not sources.isdisjoint(self._written[written_before:])
                 if is_stale and answer.is_repeatable:
                     waiting.appendleft(order)
@@ -64,59 +61,63 @@ class Dispatcher:
             return
         try:
             archive = None if self._crew.shares_disk else packing.packed(order.root)
-            future = self._crew.executor.submit(work, order, self._flags, archive)
+            future = self._crew.executor.submit(work, order, archive)
         except (ReknitError, OSError) as error:
             future = Future()
             future.set_exception(error)
         self._running[future] = order, len(self._written)
 
     def _settled(self, order: Order, answer: Answer, is_stale: bool) -> Result:
-        result = Result(
-            order.name, answer.verdict, answer.message, None, answer.tokens, answer.cost
-        )
-        if answer.entry:
-            contents = {
-                os.path.normpath(os.path.join(order.root, path)): pair
-                for path, pair in answer.contents.items()
-            }
-            entry = replace(answer.entry, project=order.root, id=0, message=answer.message)
-            result = replace(result, id=self._journal.add(entry, contents, (None, b"")))
-        if answer.is_proved and is_stale:
-            result = replace(
-                result,
-                message="another job changed its source, and a second run might repeat an effect",
-            )
-        elif answer.is_proved and answer.entry and not self._flags.get("dry_run"):
-            verdict = "verified" if order.test else "repaired"
-            result = replace(
-                result,
-                verdict=verdict,
-                message="; ".join(each.reason for each in answer.entry.changes),
-            )
+        verdict, message, number = answer.verdict, answer.message, None
+        if entry := answer.entry:
+            contents = {_whole(order, path): pair for path, pair in answer.contents.items()}
+            if answer.is_proved and is_stale:
+                message = "another job changed its source, and a second run might repeat an effect"
+            elif answer.is_proved and not (message := _withheld(order)):
+                verdict = "verified" if order.test else "repaired"
+                reasons = [each.reason for each in entry.changes]
+                message = "; ".join([*reasons, "proved in the sandbox, and not run again"])
+            entry = replace(entry, project=order.root, id=0, message=message)
+            number = self._journal.add(entry, contents, (None, b""))
+        result = Result(order.name, verdict, message, number, answer.tokens, answer.cost)
         # Noted before it is written, so that a kill in between neither loses nor repeats it.
         self._ledger.add(result)
         return self._carried_out(result)
 
     def _carried_out(self, result: Result) -> Result:
-        if (
-            result.verdict not in APPLIED
-            or not result.id
-            or self._journal.entry(result.id).state != "saved"
-        ):
+        if result.verdict not in APPLIED or not result.id:
             return result
         verdict: Verdict = "verified" if result.verdict == "verified" else "repaired"
         try:
-            self._written += self._journal.apply(result.id, exactly=True)
+            if self._journal.entry(result.id).state == "saved":
+                self._written += self._journal.apply(result.id, exactly=True)
         except ReknitError as error:
             verdict = "suggested"
-            self._ledger.add(replace(result, verdict=verdict, message=str(error)))
-        settled = self._ledger.results[result.job]
-        self._journal.conclude(result.id, verdict, settled.message)
-        return settled
+            self._ledger.add(result := replace(result, verdict=verdict, message=str(error)))
+        assert result.id
+        self._journal.conclude(result.id, verdict, result.message)
+        return result
+
+
+def _whole(order: Order, path: str) -> str:
+    return os.path.normpath(os.path.join(order.root, path))
+
+
+def _withheld(order: Order) -> str:
+    """Why a proved patch is not to be written. The settings here count, and not a worker's."""
+    try:
+        chosen = settings.load(order.flags, order.cwd, order.root)
+    except ReknitError as error:
+        return str(error)
+    if chosen.dry_run:
+        return "proved, but this is a dry run"
+    return "proved, but the settings say to confirm it" * chosen.confirm
 
 
 def _answer(future: Future[Answer]) -> Answer:
     try:
         return future.result()
+    except CancelledError:
+        raise ReknitError(GONE) from None
     except Exception as error:  # whatever became of one job, the others go on
         return Answer("error", str(error) or type(error).__name__)

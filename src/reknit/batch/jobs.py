@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from reknit.project import Project
@@ -20,10 +21,10 @@ class Order:
     cwd: str
     root: str  # of its project
     stdin: str
-    bug: str
+    flags: Mapping[str, object]
 
 
-def read(path: str) -> list[Order]:
+def read(path: str, flags: Mapping[str, object]) -> list[Order]:
     """All are checked before any runs."""
     try:
         with open(path, encoding="utf-8-sig") as file:
@@ -36,7 +37,7 @@ def read(path: str) -> list[Order]:
     for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():
-                order = _order(json.loads(line), str(number), os.path.dirname(path))
+                order = _order(json.loads(line), str(number), os.path.dirname(path), flags)
                 if orders.setdefault(order.name, order) is not order:
                     raise ValueError(f"an earlier job has the id {order.name!r}")
         except (ValueError, RecursionError) as error:
@@ -44,7 +45,7 @@ def read(path: str) -> list[Order]:
     return list(orders.values())
 
 
-def _order(fields: object, number: str, folder: str) -> Order:
+def _order(fields: object, number: str, folder: str, flags: Mapping[str, object]) -> Order:
     if not isinstance(fields, dict) or ("run" in fields) == ("test" in fields):
         raise ValueError(
             'a job is an object with "run" or "test", as in {"run": "report.py a.csv"}'
@@ -63,4 +64,5 @@ def _order(fields: object, number: str, folder: str) -> Order:
     cwd = os.path.realpath(os.path.join(folder, os.path.expanduser(cwd)))
     script = os.path.realpath(os.path.join(cwd, words[0])) if words else cwd
     root = Project.around(os.path.dirname(script) if os.path.isfile(script) else cwd).root
-    return Order(str(fields.get("id", number)), tuple(words), test, cwd, root, stdin, bug)
+    flags = {**flags, "bug": bug} if bug.strip() else flags
+    return Order(str(fields.get("id", number)), tuple(words), test, cwd, root, stdin, flags)

@@ -5,6 +5,7 @@ import fcntl
 import hashlib
 import json
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
@@ -24,9 +25,17 @@ class Result:
 
 
 class Ledger:
-    def __init__(self, orders: Sequence[Order], flags: object) -> None:
-        name = hashlib.sha256(ascii((orders, flags)).encode()).hexdigest()[:32]
-        self._path = os.path.join(folders.state(), f"batch-{name}")
+    def __init__(self, jobs_file: str, orders: Sequence[Order]) -> None:
+        """A job is known by what it runs, so options and other jobs may change before a resume."""
+        seen = Counter[str]()
+        self._keys: dict[str, str] = {}
+        for order in orders:
+            what = _digest(
+                order.words, order.test, order.cwd, order.stdin, "dry_run" in order.flags
+            )
+            seen[what] += 1
+            self._keys[order.name] = f"{what}-{seen[what]}"
+        self._path = os.path.join(folders.state(), f"batch-{_digest(os.path.realpath(jobs_file))}")
         self._file = open(self._path, "a+")  # noqa: SIM115
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -34,15 +43,18 @@ class Ledger:
             self._file.close()
             raise ReknitError("this batch is running already") from None
         self._file.seek(0)
+        names = {key: name for name, key in self._keys.items()}
         self.results: dict[str, Result] = {}
         for line in self._file:
             with contextlib.suppress(ValueError):  # it was killed as it wrote
-                result = Result(**json.loads(line))
-                self.results[result.job] = result
+                key, fields = json.loads(line)
+                if key in names:
+                    self.results[names[key]] = Result(**fields | {"job": names[key]})
 
     def add(self, result: Result) -> None:
         self.results[result.job] = result
-        print("\n" + json.dumps(asdict(result)), file=self._file, flush=True)
+        line = json.dumps([self._keys[result.job], asdict(result)])
+        print(f"\n{line}", file=self._file, flush=True)
         os.fsync(self._file.fileno())
 
     def discard(self) -> None:
@@ -50,3 +62,7 @@ class Ledger:
 
     def close(self) -> None:
         self._file.close()
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]

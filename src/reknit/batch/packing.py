@@ -1,20 +1,26 @@
 """A project as one archive, for a worker with a disk of its own."""
 
+import contextlib
 import io
 import os
+import re
 import tarfile
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
 
+from reknit.batch.jobs import Order
 from reknit.folders import inside
 from reknit.project import ENVIRONMENT_MARKERS, is_shared
 from reknit.records.job import ReknitError
 
 MAX_BYTES = 100 << 20
 MAX_FILES = 20_000
-LEFT_OUT = {".git", ".hg", ".jj", ".env", "node_modules", "__pycache__", ".tox"}
+LEFT_OUT = r"\.(git|hg|jj|tox|env|envrc|env\..*|\w+_cache)|node_modules|__pycache__"
 
 
 def packed(root: str) -> bytes:
-    """Without history, installed packages, caches, and `.env`, which holds keys."""
+    """Without history, installed packages, caches, and `.env` files, which hold keys."""
     if is_shared(root):
         raise ReknitError(f"its project is all of {root}; give it a folder of its own")
     size = count = 0
@@ -22,8 +28,7 @@ def packed(root: str) -> bytes:
     def chosen(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
         nonlocal size, count
         path = os.path.normpath(os.path.join(root, member.name))
-        name = os.path.basename(member.name)
-        if name in LEFT_OUT or name.endswith("_cache") or member.isdev():
+        if re.fullmatch(LEFT_OUT, os.path.basename(member.name)) or member.isdev():
             return None
         if any(os.path.exists(os.path.join(path, each)) for each in ENVIRONMENT_MARKERS):
             return None
@@ -42,3 +47,27 @@ def packed(root: str) -> bytes:
     with tarfile.open(fileobj=buffer, mode="w") as archive:
         archive.add(root, ".", filter=chosen)
     return buffer.getvalue()
+
+
+@contextlib.contextmanager
+def unpacked(archive: bytes, order: Order) -> Iterator[Order]:
+    """The order, for a copy of its project that lasts as long as this does."""
+    with tempfile.TemporaryDirectory(prefix="reknit-batch-", ignore_cleanup_errors=True) as folder:
+        root = os.path.join(os.path.realpath(folder), os.path.basename(order.root))
+        with tarfile.open(fileobj=io.BytesIO(archive)) as file:
+            file.extractall(root, filter="data")
+        # It marks the root, as a `.git` that stayed behind may have done.
+        open(os.path.join(root, "reknit.toml"), "a").close()
+        yield _moved(order, root)
+
+
+def _moved(order: Order, root: str) -> Order:
+    def moved(path: str) -> str:
+        return root + path[len(order.root) :] if inside(path, order.root) else path
+
+    words, cwd, flags = order.words, moved(order.cwd), dict(order.flags)
+    if not inside(order.cwd, order.root):  # a script that starts from outside its project
+        words, cwd = (os.path.realpath(os.path.join(order.cwd, words[0])), *words[1:]), root
+    if isinstance(editable := flags.get("editable"), list):
+        flags["editable"] = [moved(path) for path in editable if inside(path, order.root)]
+    return replace(order, words=tuple(map(moved, words)), cwd=cwd, root=root, flags=flags)

@@ -14,8 +14,10 @@ def main() -> int:
     patch, report, events = (
         os.path.join(folder, name) for name in ("reknit.patch", "report.md", "events")
     )
+    command = os.environ["INPUT_TEST"].strip()
     flags = {
-        "test": os.environ["INPUT_TEST"],
+        # As in a `run` step, any line that fails is a failure.
+        "test": "set -e\n" * ("\n" in command) + command,
         "patch": patch,
         "report": report,
         "json-file": events,
@@ -28,7 +30,7 @@ def main() -> int:
     told = [json.loads(line) for line in _read(events).splitlines()]
     verdict = told[-1].get("verdict", "error") if told else "error"
     for line in _annotations(told):
-        print(line)
+        print(f"\n{line}")  # it must start a line, and the command's output may not have ended one
     _append("GITHUB_STEP_SUMMARY", _read(report) if status else "")
     _append(
         "GITHUB_OUTPUT",
@@ -55,7 +57,8 @@ def _changed_places(diff: str) -> Iterator[tuple[str, int]]:
     path, line = "", 0
     for text in diff.split("\n"):
         if text.startswith("+++ b/"):
-            path = text[6:]
+            # One that is outside the working folder is whole, but for its first slash.
+            path = text[6:] if os.path.exists(text[6:]) else text[5:]
         elif text.startswith("@@ -"):
             line = max(1, int(text[4:].replace(",", " ").split()[0]))
         elif line and text[:1] == " ":

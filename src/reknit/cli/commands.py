@@ -15,15 +15,13 @@ from reknit.records.job import ReknitError, UsageError
 from reknit.seams import Subject
 
 LOG_LENGTH = 30
-ARGUMENTS = {"log": "", "show": "ID", "apply": "ID", "undo": "[ID or FILE]", "forget": "[ID]"}
 
 
 def run(command: str, words: list[str]) -> int:
     if command == "fix":
         return _fix(words)
-    if "--help" in words or "-h" in words:
-        options.parse(["--help"])
-    wanted = ARGUMENTS[command]
+    options.Parser(command).parse_known_args(words)  # for --help
+    wanted = options.HELP[command].arguments
     is_id = all(word.isascii() and word.isdecimal() for word in words)
     if (
         len(words) > bool(wanted)
@@ -88,8 +86,8 @@ def _details(entry: Entry) -> Iterator[wording.Line]:
 def _fix(words: list[str]) -> int:
     from reknit.cli import healing
 
-    flags = options.parse([word for word in words if word != "--last"])
-    if "--last" not in words:
+    flags = options.parse(words, "fix")
+    if not flags.pop("last", False):
         raise UsageError("usage: reknit fix --last [options]")
     return healing.heal(last_failure(flags))
 

@@ -13,12 +13,12 @@ from urllib.parse import urlsplit
 
 from reknit import folders, languages, sandbox, settings
 from reknit.cli import options, wolverine_settings, wording
+from reknit.cli.face import Unattended
 from reknit.journal import Journal
 from reknit.languages.javascript import launcher as javascript
 from reknit.languages.python import launcher
 from reknit.llm import cascade, hub, providers
 from reknit.project import Project
-from reknit.records.events import Event
 from reknit.records.job import COMMAND_LINE, Job, Origin, Settings, UsageError
 from reknit.records.model import Reply
 from reknit.seams.model import Model, ModelError
@@ -43,18 +43,8 @@ class Finding(NamedTuple):
     fix: str = ""
 
 
-class Unattended:
-    """A Face that gives no consent, so that a check sends nothing anywhere new."""
-
-    def emit(self, event: Event) -> None:
-        pass
-
-    def ask(self, question: str) -> None:
-        return None
-
-
 def run(words: list[str]) -> int:
-    flags = options.parse(words)
+    flags = options.parse(words, "doctor")
     masker, problems = Masker(), 0
     for title, findings in _sections(flags):
         lines = [(title, "bold")]
@@ -186,7 +176,7 @@ def model_findings(chosen: Settings, journal: Journal) -> Iterator[Finding]:
         names = (found,) if found else ()
     elif not names:
         yield Finding("ok", "none, as asked; rules still run")
-    models = cascade.Cascade(chosen, Unattended(), journal)
+    models = cascade.Cascade(chosen, Unattended(), journal)  # so a check sends nothing anywhere new
     for name in names:
         if name.startswith("hf/") and not hub.cached(name):
             yield Finding("ok", f"{name}: it will be downloaded when first needed")

@@ -8,9 +8,7 @@ from reknit import diffs
 from reknit.cli import wording
 from reknit.folders import inside
 from reknit.languages.launching import upwards
-from reknit.records.events import Event, Failed, Finished, Proposed, Tried
-
-MAX_TRIED = 8
+from reknit.records.events import Event, Failed, Finished, Notice, Proposed, Tied, Tried
 
 
 def patch(contents: Mapping[str, tuple[bytes, bytes]], root: str) -> bytes:
@@ -31,7 +29,17 @@ def _blocks(command: str, events: Sequence[Event]) -> Iterator[str]:
     assert isinstance(end, Finished)
     yield f"## Reknit: {end.verdict}"
     yield _span(f"reknit {command}")
-    yield _fenced(end.message) if end.message else "Nothing failed."
+    # A suggestion's number means nothing on the machine of whoever reads this.
+    notes = [
+        end.reason or end.message,
+        *(each.message for each in events if isinstance(each, Notice)),
+    ]
+    notes += [
+        f"they differ: {each.difference}"
+        for each in events
+        if isinstance(each, Tied) and each.difference
+    ]
+    yield _fenced("\n".join(notes)) if end.message else "Nothing failed."
     for failed in (each for each in events if isinstance(each, Failed)):
         values = [f"{name} = {text}" for name, text in failed.values.items()]
         yield "### Cause"
@@ -44,8 +52,7 @@ def _blocks(command: str, events: Sequence[Event]) -> Iterator[str]:
             f"- By {_span(each.proposer)}: {_span(each.reason)}" for each in proposed.changes
         ]
         yield "\n".join([*reasons, f"- Proof: {_span(proposed.proof)}"])
-    tried = [each for each in events if isinstance(each, Tried)][-MAX_TRIED:]
-    if tried and end.verdict == "unfixed":
+    if tried := wording.last_tried(end, (each for each in events if isinstance(each, Tried))):
         yield "### Tried"
         yield "\n".join(f"- {_span(each.change.reason)}: {_span(each.note)}" for each in tried)
     if end.verdict != "healthy":

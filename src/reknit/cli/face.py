@@ -8,10 +8,27 @@ import sys
 from typing import Any
 
 from reknit.cli import wording
-from reknit.records.events import Downloading, Event, Tried, Working
+from reknit.records.events import Downloading, Event, Failed, Notice, Tried, Working
 from reknit.records.job import Settings
 
 SCHEMA = 1
+
+
+class Unattended:
+    """A Face that shows nothing and gives no consent. It keeps what would explain an outcome."""
+
+    def __init__(self) -> None:
+        self.failure = ""
+        self.notices: list[str] = []
+
+    def emit(self, event: Event) -> None:
+        if isinstance(event, Failed):
+            self.failure = event.summary
+        elif isinstance(event, Notice):
+            self.notices.append(event.message)
+
+    def ask(self, question: str) -> None:
+        return None
 
 
 class Console:

@@ -51,16 +51,22 @@ def lines(event: Event, tried: Sequence[Tried]) -> Iterator[Line]:
         case Finished(verdict="healthy"):
             pass
         case Finished():
-            for each in (
-                list(dict.fromkeys(tried))[-MAX_TRIED:] if event.verdict == "unfixed" else ()
-            ):
+            for each in last_tried(event, tried):
                 yield f"  tried: {each.change.reason} ({each.change.proposer}); {each.note}", "dim"
-            price = f", {dollars(event.cost)}" * bool(event.tokens or event.cost != 0)
-            cost = f" ({event.seconds:.1f} s, {event.tokens} tokens{price})"
+            cost = f" ({spent(event.seconds, event.tokens, event.cost)})"
             yield (
                 f"reknit: {event.verdict}: {event.message}{cost * (event.verdict != 'left')}",
                 VERDICT_STYLES.get(event.verdict, "bold yellow"),
             )
+
+
+def last_tried(end: Finished, tried: Iterable[Tried]) -> list[Tried]:
+    """What is shown where no repair was found."""
+    return list(dict.fromkeys(tried))[-MAX_TRIED:] if end.verdict == "unfixed" else []
+
+
+def spent(seconds: float, tokens: int, cost: float | None) -> str:
+    return f"{seconds:.1f} s, {tokens} tokens" + f", {dollars(cost)}" * bool(tokens or cost != 0)
 
 
 def dollars(cost: float | None) -> str:

@@ -204,7 +204,7 @@ def undo_repair(entry: Patched, job: Found, services: Uses) -> Job:
 
 @router.get("/jobs/{id}/patch", response_class=Response, responses=_bytes("text/x-diff"))
 def download_patch(entry: Patched, services: Uses) -> Response:
-    """A patch for `git apply` or `patch -p1`, at the project's root."""
+    """For `git apply` or `patch -p1`, at the top of the repository or beside submitted files."""
     content = results.patch(entry, services.journal)
     return _download(content, f"reknit-{entry.id}.patch", "text/x-diff")
 

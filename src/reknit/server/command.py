@@ -1,6 +1,5 @@
 """`reknit serve`."""
 
-import argparse
 import contextlib
 import errno
 import gc
@@ -30,21 +29,22 @@ WORKERS, MAX_WORKERS = 2, 64
 
 
 def run(words: list[str]) -> int:
-    own, rest = _parser().parse_known_args(words)
-    if not 0 <= (own.port or 0) <= 65535 or not 1 <= own.workers <= MAX_WORKERS:
+    flags = options.parse(words, "serve")
+    port, workers = flags.pop("port", None), flags.pop("workers", WORKERS)
+    if not 0 <= (port or 0) <= 65535 or not 1 <= workers <= MAX_WORKERS:
         raise UsageError(f"--port must be from 0 to 65535, and --workers from 1 to {MAX_WORKERS}")
     # No job inherits it.
     token = os.environ.pop("REKNIT_TOKEN", "") or secrets.token_urlsafe(24)
     if not re.fullmatch(r"[\w-]{16,}", token, re.ASCII):
         raise UsageError("REKNIT_TOKEN must be 16 or more letters, digits, dashes or underscores")
-    cwd = os.getcwd()
-    site = Site(cwd, Project.around(cwd).root, options.parse(rest), own.test)
+    cwd, test = os.getcwd(), flags.pop("test", None)
+    site = Site(cwd, Project.around(cwd).root, flags, test)
     site.settings()
 
-    with _listen(own.port) as listener, contextlib.closing(Journal()) as journal:
+    with _listen(port) as listener, contextlib.closing(Journal()) as journal:
         streams, checks = Streams(), Checks(site, journal)
         store = Store(journal, streams.wake)
-        pool = Pool(store, site, own.workers)
+        pool = Pool(store, site, workers)
         app = application(token)
         app.state.services = Services(site, journal, store, pool, streams, checks)
         sandbox = checks.sandbox()
@@ -73,20 +73,6 @@ class _Server(uvicorn.Server):
         """End the open streams, which uvicorn waits for, and return rather than die."""
         self._pool.stopping.set()
         self.force_exit, self.should_exit = self.should_exit, True
-
-
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "reknit serve",
-        description="Start the web workbench and its API for the project in this folder.",
-        epilog="Reknit's other options, such as --model and --sandbox, hold for every job.",
-        allow_abbrev=False,
-    )
-    add = parser.add_argument
-    add("--port", type=int, metavar="N", help=f"default: {PORT}, or if that is taken a free one")
-    add("--workers", type=int, metavar="N", default=WORKERS, help="jobs at once (default: 2)")
-    add("--test", metavar="COMMAND", help="offer this test command, to be run for real")
-    return parser
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -1,11 +1,14 @@
 """A job's saved patches, as the API shows and hands them out."""
 
 import os
+import re
 
-from reknit import diffs
+from reknit import diffs, folders
+from reknit.cli import exports
 from reknit.journal import Entry, Journal
 from reknit.secrets import Masker
 from reknit.server.schemas import ChangedFile, Reason, Repair
+from reknit.server.site import submissions
 
 
 def repair(entry: Entry, journal: Journal) -> Repair:
@@ -33,7 +36,11 @@ def contents(entry: Entry, journal: Journal) -> dict[str, tuple[bytes, bytes]]:
 
 def patch(entry: Entry, journal: Journal) -> bytes:
     """From the real bytes: the diff that is shown has masks and no CRLF, so it may not apply."""
-    return diffs.for_git(journal.contents(entry.id), entry.project)
+    saved = journal.contents(entry.id)
+    if not folders.inside(entry.project, submissions()):
+        return exports.patch(saved, entry.project)
+    # Nobody knows where the user keeps them. Without this line, git starts at the working folder.
+    return re.sub(rb"(?m)^diff --git .*\n", b"", diffs.for_git(saved, entry.project))
 
 
 def _text(data: bytes) -> str:

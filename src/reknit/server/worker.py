@@ -8,9 +8,7 @@ import dataclasses
 import json
 import os
 import shutil
-import signal
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Mapping
@@ -19,6 +17,7 @@ from reknit import loop
 from reknit.journal import Entry, Journal
 from reknit.records.events import Finished, Working
 from reknit.records.job import ReknitError
+from reknit.running import lifeline
 from reknit.seams import Subject
 from reknit.seams.sandbox import SandboxError
 from reknit.secrets import Masker
@@ -27,13 +26,8 @@ from reknit.server.plan import Plan, plan
 from reknit.server.relay import Relay
 from reknit.server.schemas import NewJob
 from reknit.server.site import Site
-from reknit.subjects import sealed
-from reknit.subjects.real_run import Program
-from reknit.subjects.script import Script
-from reknit.subjects.suite import command
+from reknit.subjects import first_run, sealed
 from reknit.subjects.suite.subject import QUICK_SECONDS, Suite
-
-GRACE_SECONDS = 3
 
 
 class JobJournal(Journal):
@@ -55,14 +49,11 @@ class JobJournal(Journal):
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    server = os.dup(0)
-    with open(int(sys.argv[1])) as orders, open(os.devnull) as nothing:
+    with open(int(sys.argv[1])) as orders:
         number, site, request = json.load(orders)
-        os.dup2(nothing.fileno(), 0)
     face = Relay(os.fdopen(os.dup(1), "w"))
     try:
-        threading.Thread(target=_stop_at_end, args=(server,), daemon=True).start()
+        lifeline.hold()
         _work(number, NewJob.model_validate_json(request), Site(*site), face)
     except KeyboardInterrupt:
         face.send(Changed("cancelled"))
@@ -71,13 +62,6 @@ def main() -> None:
     except Exception:
         traceback.print_exc()
         face.send(Changed("failed", "Reknit itself failed; the output has the traceback"))
-
-
-def _stop_at_end(server: int) -> None:
-    os.read(server, 1)
-    os.killpg(0, signal.SIGINT)
-    time.sleep(GRACE_SECONDS)
-    os.killpg(0, signal.SIGKILL)
 
 
 def _work(number: int, request: NewJob, site: Site, face: Relay) -> None:
@@ -102,13 +86,13 @@ def _first_run(planned: Plan, own_root: str, stdin: bytes) -> Subject:
         assert project.seal
         tools = os.path.dirname(project.seal.python)
         os.environ["PATH"] = os.pathsep.join([tools, *os.get_exec_path()])
-    if job.kind != "test":
-        program = (Program if is_trusted else sealed.SealedProgram)(job, project, recorded=stdin)
-        return Script.after(program, program.run())
-    outcome = command.run(job) if is_trusted else sealed.run_tests(job, project)
-    suite = Suite.after(job, project, outcome)
-    suite.screens = not contents and outcome.ending.seconds > QUICK_SECONDS
-    return suite
+    started = time.monotonic()
+    ran = first_run.run(job, project, stdin)
+    is_slow = time.monotonic() - started > QUICK_SECONDS
+    subject = ran.subject()
+    if isinstance(subject, Suite):  # the page shows each test's outcome, where that is cheap
+        subject.screens = is_slow and not contents
+    return subject
 
 
 def _lay_out(folder: str, contents: Mapping[str, bytes]) -> None:

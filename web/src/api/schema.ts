@@ -197,7 +197,7 @@ export interface paths {
         };
         /**
          * Download Patch
-         * @description A patch for `git apply` or `patch -p1`, at the project's root.
+         * @description For `git apply` or `patch -p1`, at the top of the repository or beside submitted files.
          */
         get: operations["download_patch"];
         put?: never;
@@ -389,6 +389,10 @@ export interface components {
             tokens: number;
             /** Cost */
             cost: number | null;
+            /** Reason */
+            reason: string;
+            /** Proved */
+            proved: boolean;
         };
         /** Health */
         Health: {
