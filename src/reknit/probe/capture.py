@@ -124,7 +124,7 @@ def _frame(frame: types.FrameType, line: int, offset: int, with_values: bool) ->
         start, end, column, end_column = next(islice(code.co_positions(), offset // 2, None))
         result["span"] = None if column is None else (start, column, end, end_column)
     if with_values:
-        scope = {**frame.f_globals, **frame.f_locals}
+        scope = views.variables(frame)
         names = dict.fromkeys([*code.co_varnames, *code.co_names, *reversed(list(scope))])
         known = [name for name in names if name in scope and str(name)[:2] != "__"]
         known.sort(key=lambda name: name not in code.co_varnames and callable(scope[name]))

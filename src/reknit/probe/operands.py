@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from . import excerpts
-from .views import container, is_a
+from .views import container, is_a, variables
 
 MAX_OPERANDS = 60
 MAX_STRING = 100_000
@@ -61,7 +61,7 @@ def _expressions(frame: types.FrameType, line: int) -> list[ast.expr]:
 
 
 def _evaluated(frame: types.FrameType, line: int) -> dict[ast.expr, Any]:
-    scope = {**frame.f_builtins, **frame.f_globals, **frame.f_locals}
+    scope = {**frame.f_builtins, **variables(frame)}
     values = {}
     for node in _expressions(frame, line):
         try:

@@ -45,6 +45,11 @@ def fields(value: object) -> dict[str, Any]:
     return {}
 
 
+def variables(frame: types.FrameType) -> dict[str, Any]:
+    # The code of a `pal` order has its module's globals one step further out.
+    return {**fields(frame.f_globals).get("outer", {}), **frame.f_globals, **frame.f_locals}
+
+
 def container(value: object) -> Any:
     return next((kind for kind in (dict, *SEQUENCES) if is_a(value, kind)), None)
 
