@@ -18,6 +18,7 @@ DOUBLED = {
     "ran a shell command": "import os\nos.system('true')",
     "started a child process": "import os\nif not os.fork(): os._exit(0)",
     "changed ledger through native code": "import ctypes\nlibc = ctypes.CDLL(None)\nlibc.write(libc.open(b'ledger', 0o2001), b'x', 1)",
+    "appended to /dev/ttyUSB9": "import os, sys\nsys.audit('open', '/dev/ttyUSB9', 'a', os.O_WRONLY | os.O_APPEND)",
     "wrote export-": "import time\nopen(f'export-{time.time_ns()}', 'w').write('x')",
 }
 HARMLESS = {

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 MAX_PATHS = 10_000
 MAX_EFFECTS = 20
 INSTALLED = tuple({os.path.join(prefix, "lib", "") for prefix in (sys.prefix, sys.base_prefix)})
-HARMLESS_DEVICES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/")
+HARMLESS_DEVICES = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty")
 # Programs that libraries start just to learn about the machine.
 HARMLESS_PROGRAMS = ("uname", "ldconfig", "lscpu", "fc-list", "pwd", "date", "whoami", "hostname")
 PLAIN_EFFECTS = {
@@ -119,7 +119,7 @@ class Log:
             return
         path = _absolute(file)
         self.asked_password |= path == "/dev/tty"
-        if "__pycache__" in path or path.startswith(HARMLESS_DEVICES):
+        if "__pycache__" in path or path in HARMLESS_DEVICES or path.startswith("/dev/fd/"):
             return
         if not flags & (os.O_WRONLY | os.O_RDWR):
             if not path.startswith(INSTALLED):
