@@ -7,12 +7,7 @@ from reknit import diffs
 from reknit.case import Case
 from reknit.languages.python.masking import dropping, gaming, signs, wording
 from reknit.languages.python.masking.side import touched
-from reknit.languages.python.tree import (
-    FUNCTIONS,
-    Tree,
-    method,
-    tree_of,
-)
+from reknit.languages.python.tree import FUNCTIONS, Tree, method, tree_of
 from reknit.records.repair import Patch
 
 

@@ -3,15 +3,11 @@
 import ast
 import builtins
 import re
+import sys
 from collections.abc import Iterator
 
 from reknit.languages.python.masking.side import Side
-from reknit.languages.python.tree import (
-    Tree,
-    called,
-    dotted,
-    literal,
-)
+from reknit.languages.python.tree import Tree, called, dotted, literal
 from reknit.records.evidence import Error
 
 STAND_INS = ("true", "false", "none", "null", "nil")  # other languages' constants
@@ -23,6 +19,7 @@ def dropped(error: Error, before: Side, after: Side) -> Iterator[str]:
             node, ast.Assign | ast.AugAssign | ast.Expr | ast.Return | ast.For | ast.Delete
         )
 
+    before = _without_receivers(error, before, after)
     if after.count(is_action) < before.count(is_action):
         yield "it drops a statement"
     quoted = {literal(node) for node in after.nodes} - {literal(node) for node in before.nodes}
@@ -35,6 +32,20 @@ def dropped(error: Error, before: Side, after: Side) -> Iterator[str]:
     )
     if not is_rearranged and _operations(after) + allowance * 2 < _operations(before):
         yield "it drops the failing work"
+
+
+def _without_receivers(error: Error, before: Side, after: Side) -> Side:
+    """A standard method that became a function of its own package needs no object."""
+    package = error.owner.module.partition(".")[0] if error.owner else ""
+    member = error.details.get("member")
+    moved = f"{package}.{member}"
+    if package not in sys.stdlib_module_names or moved not in map(dotted, after.nodes):
+        return before
+    uses = [
+        node for node in before.nodes if isinstance(node, ast.Attribute) and node.attr == member
+    ]
+    spared = {node for use in uses for node in ast.walk(use)}
+    return Side(before.tree, [node for node in before.nodes if node not in spared])
 
 
 def _is_module(tree: Tree, node: ast.AST) -> bool:

@@ -10,7 +10,7 @@ from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, find
 from reknit.proposers.rules.python import _drift, _members, _values
 from reknit.proposers.rules.python.moved_name import moved
-from reknit.records.repair import Reading
+from reknit.records.repair import Edit, Reading
 
 ERRORS = ("AttributeError", "ImportError", "TypeError")
 
@@ -20,61 +20,53 @@ def read(scene: Scene) -> Iterator[Reading]:
     if os.environ.get("REKNIT_KNOWN_REMOVALS") == "0":
         return
     file, owner, name = scene.file, scene.error.owner, scene.error.details.get("member", "")
+    # PyYAML's wiki, "PyYAML yaml.load(input) Deprecation"
     for call in scene.suspects(ast.Call) if scene.matching("load.*missing .* 'Loader'") else ():
-        if called(call) in (
-            "yaml.load",
-            "yaml.load_all",
-        ):  # PyYAML's wiki, "yaml.load(input) Deprecation"
+        if called(call) in ("yaml.load", "yaml.load_all"):
             new = called(call).replace("yaml.", "safe_")
-            yield Reading(
-                f"PyYAML 6 has no default loader; plain data takes `{new}`",
-                0.9,
-                (file.rename(call.func, new),),
-            )
+            reason = f"PyYAML 6 has no default loader; plain data takes `{new}`"
+            yield Reading(reason, 0.9, (file.rename(call.func, new),))
     if not owner:
         return
-    holder = (
-        owner.text.removeprefix("<module ").removesuffix(">")
-        if owner.type == "module"
-        else owner.type
-    )
+    is_module = owner.type == "module"
+    holder = owner.text.removeprefix("<module ").removesuffix(">") if is_module else owner.type
     table = tomllib.loads((resources.files(__package__) / "known_removals.toml").read_text())
     for source in table["source"]:
-        for removal in (
-            each for each in source["removals"] if each["member"] == f"{holder}.{name}"
-        ):
-            reason = f"`{name}` was removed ({source['name']})"
-            if "call" in removal:
-                yield from _rewritten(scene, removal, reason)
-            elif "module" in removal:
-                yield Reading(reason, 0.9, moved(scene, name, removal["module"]))
-            elif "now" in removal:
-                yield Reading(reason, 0.9, _drift.renamed(scene, removal["now"]))
+        for removal in source["removals"]:
+            if removal["member"] == f"{holder}.{name}" and (edits := _mended(scene, removal)):
+                yield Reading(f"`{name}` was removed (see {source['name']})", 0.9, edits)
 
 
-def _rewritten(scene: Scene, removal: dict[str, str], reason: str) -> Iterator[Reading]:
-    file, use, owner = scene.file, scene.lacking, scene.error.owner
-    call = _members.call_of(file, use)
-    if not use or not call or not owner:
+def _mended(scene: Scene, removal: dict[str, str]) -> tuple[Edit, ...]:
+    if "call" in removal:
+        return tuple(_rewritten(scene, removal))
+    if "module" in removal:
+        return moved(scene, scene.error.details["member"], removal["module"])
+    return _drift.renamed(scene, removal["now"])
+
+
+def _rewritten(scene: Scene, removal: dict[str, str]) -> Iterator[Edit]:
+    use, owner = scene.lacking, scene.error.owner
+    failing = _members.call_of(scene.file, use)
+    if not use or not failing or not owner:
         return
-    if "given" in removal and [_values.kind(scene, each) for each in call.args] != [
-        removal["given"]
-    ]:
-        return
-    module = removal.get("module")
-    edits = [file.importing(module)] if module and not file.bindings(module) else []
-    package = owner.module.partition(".")[0]
-    alias = next((each.asname for each in find(file.root, ast.alias) if each.name == package), None)
-    # The type of an argument is known only at the call that failed.
-    for tree, each in [(file, use)] if "given" in removal else _members.same_uses(scene, use):
-        if found := _members.call_of(tree, each):
-            given = [tree.source(argument) for argument in found.args]
-            text = removal["call"].format(
-                self=tree.source(each.value),
-                rest=", ".join(given),
-                first="".join(given[:1]),
-                options="".join(f", {tree.source(option)}" for option in found.keywords),
-                package=alias or package,
-            )
-            edits.append(tree.replace(found, text))
-    yield Reading(reason, 0.9, tuple(edits))
+    uses = _members.same_uses(scene, use)
+    if "given" in removal:  # the type of an argument is known only at the call that failed
+        fits = [_values.kind(scene, each) for each in failing.args] == [removal["given"]]
+        uses = [(scene.file, use)] * fits
+    module, package = removal.get("module"), owner.module.partition(".")[0]
+    for tree, each in uses:
+        if not (call := _members.call_of(tree, each)):
+            continue
+        if module and not tree.bindings(module):
+            yield tree.importing(module)
+        aliases = [alias.asname for alias in find(tree.root, ast.alias) if alias.name == package]
+        text = removal["call"].format(
+            self=tree.source(each.value),
+            rest=", ".join(map(tree.source, call.args)),
+            first="".join(map(tree.source, call.args[:1])),
+            atom="".join(map(tree.atom, call.args[:1])),
+            options="".join(f", {tree.source(option)}" for option in call.keywords),
+            package=next(filter(None, aliases), package),
+        )
+        yield tree.replace(call, text)
