@@ -23,6 +23,12 @@ SYNONYMS = (
     ("str", "unicode"),
     ("temporary", "temp", "tmp"),
 )
+OPPOSITES = (
+    *("get set", "min max", "minimum maximum", "start end", "start stop", "first last"),
+    *("encode decode", "encrypt decrypt", "read write", "load save", "open close", "add remove"),
+    *("input output", "in out", "old new", "low high", "lower upper", "left right", "top bottom"),
+    *("width height", "row col", "next prev", "src dst", "inc dec", "enable disable", "on off"),
+)
 NEIGHBOURS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "aeiou", "aoei", "csz", "ck", "lr", "gj", "i1l")
 SENSES = {word: group[0] for group in SYNONYMS for word in group}
 
@@ -36,6 +42,12 @@ def senses(name: str) -> set[str]:
     return {SENSES.get(word, word) for word in words(name)}
 
 
+def are_opposites(one: str, other: str) -> bool:
+    """As `get_size` and `set_size` are: however alike, they are two things."""
+    pair = sorted(set(words(one)) ^ set(words(other)))
+    return " ".join(pair) in OPPOSITES or " ".join(pair[::-1]) in OPPOSITES
+
+
 def likeness(typed: str, meant: str) -> float:
     """From 0 to 1. One slip in a long word says much; in a word of one letter it says nothing."""
     plain = [re.sub(r"[-_ ]", "", name).lower() for name in (typed, meant)]
@@ -43,6 +55,8 @@ def likeness(typed: str, meant: str) -> float:
         return 0.9 if len(typed) > 1 else 0.8
     if re.sub(r"\d", "", typed) == re.sub(r"\d", "", meant) and re.search(r"\d", typed):
         return 0.3  # `x2` and `x3` are two things, not two spellings
+    if are_opposites(typed, meant):
+        return 0.3
     # In `net_pay` and `ot_pay` the word that they share says nothing: the rest must be alike.
     ours, theirs = words(typed), words(meant)
     differing = [pair for pair in zip(ours, theirs, strict=False) if pair[0] != pair[1]]

@@ -32,6 +32,10 @@ MENDED = [
     "def double(n):\n    «¦return »n * 2\nprint(double(1) + 1)",
     "def squares(ns):\n    found = []\n    for n in ns:\n        found.append(n * n)\n«¦    return found\n»print(len(squares([1])))",
     "import json\nwith open(__file__ + '.json', 'w') as file:\n    json.«dumps¦dump»(1, file)\nprint(1)",
+    "class Shop:\n    def total(«¦self»):\n        return 1\nprint(Shop().total())",
+    "import random\nprint(random.sample(«{1}¦sorted({1})», 1))",
+    "from dataclasses import dataclass«¦, field»\n@dataclass\nclass Cart:\n    items: list = «[]¦field(default_factory=list)»\nprint(Cart())",
+    "import dataclasses as dc\n@dc.dataclass(eq=False)\nclass Cart:\n    sizes: list = «[1]¦dc.field(default_factory=lambda: [1])»\nprint(Cart())",
 ]
 LEFT_ALONE = [
     "def cost(rate, hours):\n    return rate * hours\nprint(cost(3))",

@@ -70,6 +70,7 @@ def test_mended_from_the_installed_version(mends, marked):
     "line",
     [
         "print(sheet.export())",
+        "print(sheet.prender())",
         "print(sheet.read_text_format(1))",
         "print(sheet.shrink(delay_ms=500))",
     ],
@@ -133,6 +134,13 @@ def test_the_standard_function_that_a_library_now_uses_is_suggested(box):
 def test_a_module_that_python_dropped_is_no_slip(box):
     result = box.heal("import pipes\n", flags=["--python", tool("python3.13/bin/python")])
     assert result.verdict == "left" and "pip install standard-pipes" in result.last_line
+
+
+def test_a_new_form_of_call_gets_its_import_in_each_file(box, mends):
+    box.write("rare.py", "def clean(parser, text):\n    return parser.unescape(text)\n")
+    head = "«¦import html\n»import rare\nfrom html.parser import HTMLParser\n"
+    mends(head + "print(«HTMLParser()¦html».unescape('&lt;'))")
+    assert box.read("rare.py").startswith("import html\n")
 
 
 def test_a_model_gets_only_a_short_list(box, model):

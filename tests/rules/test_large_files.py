@@ -35,12 +35,8 @@ def test_every_excerpt_parses(text):
         ast.parse(text[start:end])
 
 
-STEPS = "".join(f"def step{n}(x):\n    return x + {n}\n" for n in range(200))
-
-
-def test_a_bracket_among_many_definitions(mends):
-    mends(f"{STEPS}print(len([1])«¦)»\n{STEPS}")
-
-
-def test_functions_past_those_that_the_probe_views_are_no_rivals(mends):
-    mends(f"{STEPS}amount = 3\nprint(«price¦amount» - 1)")
+def test_two_faults_among_more_functions_than_the_probe_views(mends):
+    steps = "".join(f"def step{n}(x):\n    return x + {n}\n" for n in range(200))
+    mends(
+        f"{steps}print(len([1])«¦)»\namount = 3\nprint(«price¦amount» - 1)\n{steps.replace('step', 'later')}"
+    )

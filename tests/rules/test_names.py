@@ -43,6 +43,8 @@ LEFT_ALONE = [
     "for n in [1]:\n    if n > 5:\n        best = n\nprint(best)",
     "rows = [1]\nprint(rows)\nprint(others[0] == rows[0])",
     "import toml",
+    "class Box:\n    def set_size(self, size=0):\n        self.size = size\nprint(Box().get_size())",
+    "def span(rows):\n    min_row = rows[0]\n    return max_row\nprint(span([1, 2]))",
     "for i in range(2):\n    print(2 * rate)",
 ]
 

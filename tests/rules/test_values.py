@@ -119,11 +119,11 @@ def test_a_continue_that_skips_the_step(mends):
     ],
 )
 def test_a_fault_that_has_not_crashed_is_only_suggested(box, line, mended):
-    source = (
-        f"class Box:\n    pass\ndef rare(thing=0):\n    return {line}\ntotal = 6\nprint(totla)\n"
-    )
+    sound = "class Box:\n    pass\ndef mark():\n    box = Box()\n    box.type = 1\n"
+    source = f"{sound}def rare(thing=0):\n    return {line}\ntotal = 6\nprint(totla)\n"
     result = box.heal(source)
     assert (result.verdict, box.read("main.py")) == ("repaired", source.replace("totla", "total"))
-    assert "not reached yet" in result.stderr and "reknit apply 2" in result.stderr, result.stderr
+    assert result.stderr.count("not reached yet") == 1, result.stderr
+    assert "reknit apply 2" in result.stderr
     box.reknit("apply", "2")
     assert box.read("main.py") == source.replace("totla", "total").replace(line, mended)

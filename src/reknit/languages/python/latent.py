@@ -37,6 +37,8 @@ def failures(case: Case) -> Iterator[Failure]:
         is_crash = finding.rule in ERRORS and not finding.is_unsure and words
         if is_crash and finding.path in editable and scene.parses(finding.path):
             tree, (kind, message) = scene.tree(finding.path), ERRORS[finding.rule]
+            if finding.message.startswith("Unresolved attribute"):
+                continue  # it is being set, which is no fault
             error = Error(kind, message.format(*words, ""), (kind, "Exception"))
             if kind == "AttributeError":
                 inside = tree.enclosing(tree.statement_at(finding.line) or tree.root, ast.ClassDef)

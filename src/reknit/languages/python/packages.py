@@ -25,7 +25,7 @@ DISTRIBUTIONS = {
     "MySQLdb": "mysqlclient",
     "OpenSSL": "pyOpenSSL",
     "PIL": "pillow",
-    "pkg_resources": "setuptools",
+    "pkg_resources": "'setuptools<81'",  # the newest ones lack it
     "pptx": "python-pptx",
     "psycopg2": "psycopg2-binary",
     "serial": "pyserial",

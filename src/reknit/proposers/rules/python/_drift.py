@@ -30,6 +30,11 @@ def is_ours(scene: Scene) -> bool:
     return bool(owner and scene.classes(owner.type))
 
 
+def is_built_in(scene: Scene) -> bool:
+    owner = scene.error.owner
+    return bool(owner and owner.module == "builtins" and owner.type not in ("module", "type"))
+
+
 def library_file(scene: Scene) -> str | None:
     """The source of the object that lacks the name, if it is a library's."""
     owner = scene.error.owner

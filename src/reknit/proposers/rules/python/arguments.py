@@ -24,7 +24,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             continue
         if "missing" in scene.message:
             yield from _missing(scene, call)
-        elif found := scene.definition(value):
+        elif found := scene.definition(value) or _only_method(scene, call):
             yield from _surplus(scene, call, *found)
         elif method(call) in ("append", "add") and len(call.args) > 1:
             edits = file.wrap(call.args[0], "(")[0], file.wrap(call.args[-1], "")[1]
@@ -43,6 +43,13 @@ def read(scene: Scene) -> Iterator[Reading]:
                 0.6,
                 file.wrap(call.args[0], "", ', ""'),
             )
+
+
+def _only_method(scene: Scene, call: ast.Call) -> tuple[Tree, Function] | None:
+    """The probe runs no code, so it cannot say what the method of `Shop().total()` is."""
+    found = flow.functions_named(scene, method(call))
+    is_ours = not scene.value(call.func) and scene.matching(r"takes \d+ positional")
+    return found[0] if is_ours and len(found) == 1 else None
 
 
 def _as_records(scene: Scene, call: ast.Call) -> float:

@@ -50,6 +50,10 @@ def read(scene: Scene) -> Iterator[Reading]:
                 yield Reading("a list cannot be a key; a tuple can", 0.65, edits)
     if scene.matching("(tuple|list) indices must be integers or slices, not str"):
         yield from _rows_by_name(scene)
+    for call in scene.suspects(ast.Call) if scene.matching("Population must be a sequence") else ():
+        for population in call.args[:1]:
+            reason = "since Python 3.11, `sample` takes no set or dict"
+            yield Reading(reason, 0.85, file.wrap(population, "sorted("))
     if heading := scene.matching(r"(?:base 10|to float): '([A-Za-z][^']*)'"):
         yield from _heading(scene, heading[1])
 

@@ -26,13 +26,16 @@ def read(scene: Scene) -> Iterator[Reading]:
         if each not in catalog or _members.accepts(catalog[each], call)
     ]
     # A library does not rename `add_row` to `add_rows`: so near a name is a slip, or another thing.
+    is_ours = _drift.is_ours(scene)
     for other, likeness in spelling.near(name, members):
+        if not (is_ours or _drift.is_built_in(scene)) and _is_sibling(name, other):
+            likeness = 0.45
         yield Reading(
             f"there is no `{name}`; it is a slip for `{other}`",
             _drift.as_a_guess(scene, likeness),
             _drift.renamed(scene, other),
         )
-    if not _drift.is_ours(scene):
+    if not is_ours:
         return
     # In the project's own class, a member that nothing reads may be the other half of a rename.
     kinds = (ast.Attribute, ast.Name) if owner.type == "module" else ast.Attribute
@@ -55,8 +58,16 @@ def read(scene: Scene) -> Iterator[Reading]:
     related = [each for each in idle if shared & senses[each]]
     for other in idle:
         support = 0.6 if other in related else 0.5 if len(idle) == 1 else 0.3
+        if spelling.are_opposites(name, other):
+            support = 0.3
         yield Reading(
             f"there is no `{name}`, and nothing else uses `{other}`",
             support,
             _drift.renamed(scene, other),
         )
+
+
+def _is_sibling(name: str, other: str) -> bool:
+    """Fingers seldom miss the first letter, but it often sets a library's names apart."""
+    name, other = name.lower(), other.lower()
+    return name[0] != other[0] and name[1:] in (other, other[1:])

@@ -49,7 +49,9 @@ def read(scene: Scene) -> Iterator[Reading]:
         # A function that nothing calls is commonplace, and any would run: only its name can speak.
         if is_called and support < 0.45:
             continue
-        if other in idle:
+        if spelling.are_opposites(name, other):
+            support = 0.3
+        elif other in idle:
             alone = 0.55 if len(idle) == 1 else 0.4
             support, why = (
                 max(alone, min(0.95, support + 0.25)),

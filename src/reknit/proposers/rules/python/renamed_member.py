@@ -44,7 +44,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             0.9,
             _drift.renamed(scene, new),
         )
-    if successors or _drift.is_ours(scene) or not catalog or _is_built_in(scene):
+    if successors or _drift.is_ours(scene) or not catalog or _drift.is_built_in(scene):
         return
 
     # A method that is now a function of the library, which the trial will show.
@@ -103,8 +103,3 @@ def read(scene: Scene) -> Iterator[Reading]:
                 if each and isinstance(each.func, ast.Attribute)
             )
             yield Reading(f"`{name}()` is gone, and `{new}` holds that value", 0.75, edits)
-
-
-def _is_built_in(scene: Scene) -> bool:
-    owner = scene.error.owner
-    return bool(owner and owner.module == "builtins" and owner.type not in ("module", "type"))
