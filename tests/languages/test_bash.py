@@ -80,6 +80,8 @@ FAILING = "#!/bin/bash -e\nset -euo pipefail\nn=$(expr 1 / 0)\necho $n\n"
         ("-euo", "-eo"),
         ("o pipefail", ""),
         ("bash -e", "bash"),
+        ("set -euo pipefail\nn=$(expr 1 / 0)", "n=$(expr 1 / 0)\nset -euo pipefail"),
+        ("set -euo pipefail", "(set -euo pipefail)"),
         ("echo $n", "echo ${n:-0}"),
     ],
 )

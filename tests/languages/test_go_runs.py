@@ -2,7 +2,12 @@
 
 import pytest
 from go_tables import program
-from runtimes import assert_mended, equip, lay, mends
+from runtimes import assert_mended, equip, lay, mends, sides
+
+from reknit.languages.go import failures
+from reknit.languages.go.dialect import GO
+from reknit.languages.shared.code import Code
+from reknit.languages.shared.tree import Tree
 
 MODULE = "module shop\n\ngo 1.19\n"
 TWICE = "package main\n\nfunc twice(n int) int {\n\treturn 2 * n\n}\n"
@@ -85,3 +90,33 @@ def test_nothing_is_downloaded_or_set_up(box, module, said):
     lay(equip(box), files | ({"app/go.mod": module} if module else {}))
     result = box.reknit("app", GOPROXY="off")
     assert result.verdict == "left" and said in result.last_line
+
+
+@pytest.mark.full
+def test_vet_judges_the_repair_of_a_program_that_did_not_compile(box, model):
+    code = 'count, name := 2, "a"\nfmt.Printf("%d\\n", «who¦name»)\nfmt.Println(count, name)'
+    source, answer = sides(program(code))
+    model.says(answer)
+    equip(box).write("main.go", source)
+    result = box.reknit("--json", "--max-iter", "1", "main.go")
+    assert "a new static error" in result.stderr and box.read("main.go") == source
+
+
+@pytest.mark.full
+def test_what_vet_could_not_see_before_is_not_blamed_on_the_repair(box):
+    code = """
+    sizes «=¦:=» []int{1, 2}
+    fmt.Println("sizes:\\n")
+    for i := 0; i «<=¦<» len(sizes); i++ {
+        fmt.Println(sizes[i])
+    }
+    """
+    mends(box, {"main.go": program(code)})
+
+
+def test_a_hang_on_line_1_is_in_the_loop_that_the_compiler_emptied():
+    tree = Tree(
+        GO, "/main.go", "package main\nfunc other() { for {} }\nfunc spin() {\nfor i < 2 {}\n}\n"
+    )
+    error = failures.of_hang("goroutine 1 [running]:\nmain.spin()\n\t/main.go:1 +0x1\n")
+    assert [each["line"] for each in failures.origin(error, [Code(tree, tree.root)])] == [4]

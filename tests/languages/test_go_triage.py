@@ -6,6 +6,7 @@ from runtimes import sides
 
 from reknit.languages.go import effects
 from reknit.languages.go.dialect import GO
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.tree import Tree
 from reknit.records.job import Ending
 from reknit.records.repair import Patch
@@ -120,4 +121,7 @@ def test_a_model_is_told_the_types_and_the_usual_cause(go):  # noqa: F811
 )
 def test_all_that_is_not_known_to_be_harmless_is_an_effect(code, found):
     tree = Tree(GO, "main.go", f"package main\n{code}\n")
-    assert list(effects.of(tree, list(map(tree.text_of, tree.all("import"))))) == found
+    assert (
+        list(effects.of(Code(tree, tree.root), list(map(tree.text_of, tree.all("import")))))
+        == found
+    )

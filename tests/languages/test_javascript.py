@@ -198,9 +198,9 @@ def test_the_errors_of_the_projects_ts_node_are_mended(box):
 @pytest.mark.full
 def test_a_new_node_runs_typescript_itself(box):
     box.env["PATH"] = tool("nodejs/bin") + os.pathsep + box.env["PATH"]
-    source = "import { «¦type »Row, one } from './rows«¦.mts»';\nconst row: Row = one;\nconsole.log(row.«nmae¦name».length);\n"
+    source = "import { «¦type »Row, one } from './rows«¦.ts»';\nconst row: Row = one;\nconsole.log(row.«nmae¦name».length);\n"
     rows = "export interface Row { name: string }\nexport const one = { name: 'a' };\n"
-    mends(box, {"main.mts": source, "rows.mts": rows})
+    mends(box, {"main.ts": source, "rows.ts": rows})
 
 
 def test_an_old_node_with_no_loader_is_left_with_the_way_to_get_one(box):

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 import pytest
-from runtimes import equip, lay, sides
+from runtimes import IS_NEWEST, equip, lay, sides
 
 
 class Language(NamedTuple):
@@ -53,7 +53,9 @@ LANGUAGES = {
     ),
     "javascript": JS,
     "typescript": JS._replace(
-        name="main.ts", launcher="tsx", frame=JS.frame.replace("total", "total: number")
+        name="main.ts",
+        launcher="node" if IS_NEWEST else "tsx",
+        frame=JS.frame.replace("total", "total: number"),
     ),
     "bash": Language(
         "main.sh",

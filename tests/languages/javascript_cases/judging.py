@@ -4,7 +4,7 @@ import os
 import subprocess
 from dataclasses import replace
 
-from runtimes import equip, lay
+from runtimes import IS_NEWEST, equip, lay, with_packages
 
 from reknit import languages
 from reknit.case import Budget, Case
@@ -30,6 +30,8 @@ def files_of(case):
 class Judge:
     def __init__(self, box, monkeypatch, files):
         lay(equip(box), files)
+        if IS_NEWEST and "main.ts" in files:  # else Node would run it, and not tsx
+            with_packages(box)
         monkeypatch.setenv("PATH", box.env["PATH"])
         monkeypatch.chdir(box.root)
         root, self.names, self.notes = str(box.root), list(files), []

@@ -11,12 +11,13 @@ import tree_sitter_bash
 from reknit.languages.bash import effects, failures, hints, launcher, triage
 from reknit.languages.bash.steps import Steps
 from reknit.languages.shared import dialect
-from reknit.languages.shared.dialect import Confine, Described, Entries
+from reknit.languages.shared.dialect import Confine, Described, Entries, Finding, findings_in
 from reknit.languages.shared.scene import Scene
 from reknit.languages.shared.tree import Grammar, Tree
 from reknit.records.job import Ending
 
 BASH = Grammar(tree_sitter_bash.language, os.path.join(os.path.dirname(__file__), "syntax.scm"))
+FINDING = re.compile(r"(?m)^(?P<path>.*?):(?P<line>\d+):\d+: (?P<message>.*)")
 
 
 class Dialect(dialect.Dialect):
@@ -24,6 +25,7 @@ class Dialect(dialect.Dialect):
     programs = ("bash",)
     install = "install it, as with `sudo apt install bash`"
     defining = "function"
+    causes = hints.CAUSES
     place = failures.COMPLAINT
     printing = re.compile(r"\b(echo|printf)\b(?!.*>)")
 
@@ -60,15 +62,12 @@ class Dialect(dialect.Dialect):
     def advice(self, scene: Scene) -> str | None:
         return triage.advice(scene)
 
-    def hints(self, scene: Scene) -> list[str]:
-        return hints.of(scene)
-
     def syntax_command(self, path: str, text: str) -> list[str]:
         return [self.executable, "-n", "-O", "extglob"]
 
-    def findings(self, paths: list[str], confine: Confine) -> list[str]:
+    def findings(self, paths: list[str], confine: Confine) -> list[Finding]:
         if not (shellcheck := shutil.which("shellcheck")):
             return []
         options = ["--format=gcc", "--severity=warning", "--shell=bash"]
         said = confine([os.path.realpath(shellcheck), *options, *paths])
-        return re.findall(r"(?m)^.*?:\d+:\d+: (.*)", said)
+        return findings_in(said, FINDING, "SC1072")

@@ -4,7 +4,7 @@ import os
 import re
 
 from reknit.languages.bash.steps import Steps
-from reknit.languages.shared.dialect import Described, Entries
+from reknit.languages.shared.dialect import Described, Entries, frame_at
 from reknit.records.job import Ending
 
 COMPLAINT = re.compile(
@@ -66,7 +66,7 @@ def _complained(
     found: re.Match[str], path: str, frames: list[Described], details: dict[str, str]
 ) -> Described:
     message = found["message"]
-    place = {"path": path, "line": int(found["line"]), "function": ""}
+    place = frame_at(path, found["line"])
     if UNPARSED.match(message):
         return {"type": "SyntaxError", "message": message, "frames": [place], "details": details}
     last = frames[-1] if frames else {}

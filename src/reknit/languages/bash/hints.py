@@ -1,10 +1,6 @@
 """What Bash's terse messages mean, for a model."""
 
-import re
-
-from reknit.languages.shared.scene import Scene
-
-HINTS = {
+CAUSES = {
     "unbound variable": "Under `set -u` a variable must be set before it is read. One that is set"
     " in a pipeline, in `$(...)` or with `local` is lost outside it.",
     "command not found": "An assignment has no spaces round `=`, `[` needs spaces inside it, and"
@@ -22,7 +18,3 @@ HINTS = {
     "ended with status": "Under `set -e` a command that fails ends the script. A function has the"
     " status of its last command.",
 }
-
-
-def of(scene: Scene) -> list[str]:
-    return [hint for pattern, hint in HINTS.items() if re.search(pattern, scene.message)][:1]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reknit.languages.bash.launcher import HOOK
-from reknit.languages.shared.dialect import Described
+from reknit.languages.shared.dialect import Described, frame_at
 from reknit.records.job import Job
 
 BETWEEN_ITEMS, AFTER_RECORD = "\x1f", "\x1e"
@@ -85,10 +85,9 @@ class Steps:
         lines = [self._line_of(step), *map(int, filter(None, step.callers.split(BETWEEN_ITEMS)))]
         functions = [*step.functions.split(BETWEEN_ITEMS), "main"]
         places = zip(step.sources.split(BETWEEN_ITEMS), lines, functions, strict=False)
-        return [
-            {"path": self.located(path), "line": line, "function": function}
-            for path, line, function in places
-        ][::-1]
+        return [frame_at(self.located(path), line, function) for path, line, function in places][
+            ::-1
+        ]
 
     def _line_of(self, step: Step) -> int:
         """At exit Bash no longer knows the line, so the command is looked up in the source."""

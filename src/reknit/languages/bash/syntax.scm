@@ -47,6 +47,7 @@
 ((command) @keep.check (#match? @keep.check "^set .*(-\\w*e|errexit)"))
 (command name: (_) @_c argument: (word) @keep.check
   (#eq? @_c "set") (#match? @keep.check "^(-\\w*u\\w*|nounset|pipefail)$"))
+((command) @setting (#match? @setting "^set .*(-\\w*[eu]|errexit|nounset|pipefail)"))
 ((comment) @keep.check (#match? @keep.check "^#!.* -\\w*e"))
 (expansion operator: [":?" "?"] @keep.check)
 (list "&&" @mask.skips)

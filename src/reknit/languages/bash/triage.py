@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from reknit import bad_data
 from reknit.languages.shared.scene import Scene
+from reknit.languages.shared.triage import is_mendable
 from reknit.languages.triage import system_error
 from reknit.records.evidence import shown
-from reknit.records.repair import SURE
 
 NOT_A_NUMBER = re.compile(
     r"\[: (.*): integer (?:expression )?expected|printf: (.*): invalid number"
@@ -32,7 +32,7 @@ def advice(scene: Scene) -> str | None:
     if said := _bad_record(scene):
         return said
     # Bash has the same words for a missing program or file as for a stray space or a slip.
-    if any(reading.support >= SURE for reading in case.language.readings(case)):
+    if is_mendable(scene):
         return None
     return _something_missing(scene) or (None if case.failure.tests else _rejection(scene))
 

@@ -5,10 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from tree_sitter import Node
-
 from reknit import bad_data
 from reknit.languages.go import scopes
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.records.evidence import shown
 
@@ -28,7 +27,7 @@ def advice(scene: Scene) -> str | None:
     if found := scene.matching(r"interface \{\} is (nil|string), not"):
         return _of_field(scene, found[1] == "nil")
     if short := scene.matching(r"index out of range \[\d+\] with length ([1-9]\d*)"):
-        is_fixed = any(at.isdigit() for _, _, at in scopes.indexes(scene.tree, scene.statement))
+        is_fixed = any(at.isdigit() for _, _, at in scopes.indexes(scene.statement))
         place = _short_row(int(short[1]), inputs) if is_fixed else None
         return place and f"{place} has fewer fields than the rest; {MEND}"
     return None
@@ -47,11 +46,11 @@ def has_blank_line(scene: Scene) -> bool:
     return any(re.search(r"(?m)^\s*\n", text) or (splits and text.endswith("\n")) for text in texts)
 
 
-def splits_at_one_space(scene: Scene) -> list[Node]:
+def splits_at_one_space(scene: Scene) -> list[Code]:
     """The calls that do, if the data has longer runs of them or tabs."""
     is_wider = any(re.search(r"  |\t", text) for text in scene.case.failure.inputs.values())
-    calls = scopes.calls(scene.tree, r"strings\.Split") if is_wider else []
-    return [call for call in calls if scene.tree.source(call).endswith(', " ")')]
+    calls = scopes.calls(scene.root, r"strings\.Split") if is_wider else []
+    return [call for call in calls if call.text.endswith(', " ")')]
 
 
 def _of_value(scene: Scene, value: str) -> str | None:
@@ -76,7 +75,7 @@ def _of_value(scene: Scene, value: str) -> str | None:
 def _of_field(scene: Scene, is_nil: bool) -> str | None:
     inputs = scene.case.failure.inputs
     for assertion in scene.on_line("type_assertion_expression"):
-        for key in map(scene.tree.text_of, scene.tree.all("string", assertion)[-1:]):
+        for key in (each.unquoted for each in assertion.all("string")[-1:]):
             if place := bad_data.odd_field(key, is_nil, inputs):
                 return f"{place} has a `{key}` unlike the rest; {MEND}"
             if is_nil and (source := next((s for s in inputs if f'"{key}"' in inputs[s]), None)):

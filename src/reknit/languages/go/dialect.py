@@ -11,13 +11,15 @@ from reknit import folders
 from reknit.languages import launching
 from reknit.languages.go import effects, events, failures, hints, launcher, library, triage
 from reknit.languages.shared import dialect
-from reknit.languages.shared.dialect import Confine, Described, Entries
+from reknit.languages.shared.code import Code
+from reknit.languages.shared.dialect import Confine, Described, Entries, Finding, findings_in
 from reknit.languages.shared.scene import Scene
 from reknit.languages.shared.tree import Grammar, Tree, walk
 from reknit.records.job import Ending
 from reknit.records.repair import Edit
 
 GO = Grammar(tree_sitter_go.language, os.path.join(os.path.dirname(__file__), "syntax.scm"))
+UNCOMPILED = r"^vet: |package \S+ is not in |(provides|cannot find) package"
 # What probe/go/marking.txt uses, under names that no program has.
 IMPORTS = (
     '; import (reknitOs "os"; reknitFmt "fmt"; reknitText "strings"; reknitSync "sync";'
@@ -30,6 +32,7 @@ class Dialect(dialect.Dialect):
     programs = ("go",)
     install = "get it from https://go.dev/dl, or with `sudo apt install golang-go`"
     defining = "func"
+    causes = hints.CAUSES
     place = failures.PLACE
     printing = re.compile(r"\bfmt\.Print")
 
@@ -52,7 +55,7 @@ class Dialect(dialect.Dialect):
         return library.files_in(folder) if folder else []
 
     def effects(self, tree: Tree, libraries: list[str]) -> Iterator[str]:
-        return effects.of(tree, libraries)
+        return effects.of(Code(tree, tree.root), libraries)
 
     def describe(self) -> dict[str, Any]:
         # It has no answer where the module asks for a Go that is not installed.
@@ -82,8 +85,8 @@ class Dialect(dialect.Dialect):
             or failures.of_returned(last_words)
         )
 
-    def origin(self, error: Described, trees: Iterator[Tree]) -> list[Described]:
-        return failures.origin(error, trees)
+    def origin(self, error: Described, roots: Iterator[Code]) -> list[Described]:
+        return failures.origin(error, roots)
 
     def marker(self, path: str, number: int) -> str:
         return f"reknitMark{_suffix(path)}({number});"
@@ -106,14 +109,14 @@ class Dialect(dialect.Dialect):
         return triage.advice(scene)
 
     def hints(self, scene: Scene) -> list[str]:
-        return list(hints.of(scene))
+        return [*super().hints(scene), *hints.types_at_hand(scene)]
 
-    def findings(self, paths: list[str], confine: Confine) -> list[str]:
+    def findings(self, paths: list[str], confine: Confine) -> list[Finding]:
         is_loose = self.job.kind == "script" and not os.path.isdir(self.targets[0])
         what = self.targets if is_loose else sorted(set(map(os.path.dirname, paths)))
         vet = ["/usr/bin/env", *launcher.confined(self.project), self.executable, "vet", *what]
         said = confine(["/bin/sh", "-c", 'cd "$0" && exec "$@"', launcher.module_of(what[0]), *vet])
-        return [found["message"] for found in failures.FINDING.finditer(said)]
+        return findings_in(said, failures.FINDING, UNCOMPILED)
 
 
 def _suffix(path: str) -> str:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reknit.languages.go.scopes import part
-from reknit.languages.shared.tree import Tree, walk
+from reknit.languages.shared.code import Code
 
 # These reach the outside only through a file or a connection that they are given.
 HARMLESS = re.compile(
@@ -20,12 +19,12 @@ READING = re.compile(
 )
 
 
-def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
+def of(root: Code, libraries: list[str]) -> Iterator[str]:
     yield from (f"used {name}" for name in libraries if not HARMLESS.fullmatch(name))
-    for spec in walk(tree.root, "import_spec"):
-        if spec.child_by_field_name("name") and tree.text_of(part(spec, "path")) in MIXED:
-            yield f"used {tree.source(spec)}"
-    for use in walk(tree.root, "selector_expression"):
-        package, name = (tree.source(part(use, field)) for field in ("operand", "field"))
+    for spec in root.find("import_spec"):
+        if spec["name"] and spec["path"].unquoted in MIXED:
+            yield f"used {spec}"
+    for use in root.find("selector_expression"):
+        package, name = (use[field].text for field in ("operand", "field"))
         if package in ("os", "ioutil") and not READING.fullmatch(name):
             yield f"called {package}.{name}"

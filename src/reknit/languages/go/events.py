@@ -10,7 +10,7 @@ from typing import Any
 
 from reknit import files
 from reknit.languages.go import failures
-from reknit.languages.shared.dialect import Described
+from reknit.languages.shared.dialect import Described, frame_at
 
 OUTCOMES = {"pass": "passed", "fail": "failed", "skip": "skipped"}
 COMPLAINT = re.compile(r"(?m)^ +(\S+\.go):(\d{1,9}): (.*)")
@@ -59,5 +59,5 @@ def _error(said: str, folder: str) -> Described | None:
     found = COMPLAINT.search(said)
     if not found:
         return None
-    place = {"path": os.path.join(folder, found[1]), "line": int(found[2]), "function": ""}
+    place = frame_at(os.path.join(folder, found[1]), found[2])
     return {"type": "AssertionError", "message": found[3], "frames": [place]}

@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator
-
-from tree_sitter import Node
+from collections.abc import Iterable, Iterator
 
 from reknit.languages.go import scopes
-from reknit.languages.shared.dialect import Described
-from reknit.languages.shared.tree import Tree, first_line
+from reknit.languages.shared.code import Code
+from reknit.languages.shared.dialect import Described, frame_at
+from reknit.records.evidence import COMPILE_ERROR
 
 PLACE = re.compile(
     r"(?m)^(?P<function>\S+?)(?:\([^()\n]*\))?\n\t(?P<path>/.*\.go):(?P<line>\d{1,9})"
@@ -58,11 +57,11 @@ def of_build(said: str, folder: str) -> Described | None:
     first = min(findings, key=lambda each: _remoteness(each["message"]))
     message = first["message"]
     error: Described = {
-        "type": "SyntaxError" if UNPARSED.match(message) else "CompileError",
+        "type": "SyntaxError" if UNPARSED.match(message) else COMPILE_ERROR,
         "families": ["SyntaxError"],
         "message": message,
         "details": {"column": first["column"]},
-        "frames": [_frame(os.path.join(folder, first["path"]), int(first["line"]))],
+        "frames": [frame_at(os.path.join(folder, first["path"]), int(first["line"]))],
         "before_start": True,
     }
     if unknown := re.fullmatch(r"(?:undefined|undeclared name): (\w+)", message):
@@ -93,7 +92,12 @@ def of_hang(said: str) -> Described:
     """The stack of the goroutine that was running; if all were waiting, of the first."""
     found = [each for each in GOROUTINE.finditer(said) if each[1] != "0"]
     found.sort(key=lambda each: ("main." not in each[2], "[runn" not in each[0]))
-    return {"type": "Timeout", "message": "", "stack": found[0][2] if found else ""}
+    error, stack = {"type": "Timeout", "message": ""}, found[0][2] if found else ""
+    # Where the compiler finds nothing to keep of a loop's body, it gives the loop line 1.
+    for place in PLACE.finditer(stack):
+        if place["line"] == "1":
+            return {**error, "spinning": (os.path.realpath(place["path"]), place["function"])}
+    return {**error, "stack": stack}
 
 
 def of_returned(line: str) -> Described | None:
@@ -113,21 +117,33 @@ def of_returned(line: str) -> Described | None:
     return {"type": "SystemError", "families": families, "message": found[0], "details": details}
 
 
-def sites(message: str, trees: Iterator[Tree]) -> Iterator[tuple[Tree, Node]]:
+def sites(message: str, roots: Iterable[Code]) -> Iterator[Code]:
     """The calls that may have returned an error."""
     named = re.match(r"strconv\.\w+", message)
     kind = next(call for said, call in RETURNED.items() if re.match(said, message))
     pattern = re.escape(named[0]) if named else kind
-    return ((tree, call) for tree in trees for call in scopes.calls(tree, pattern))
+    return (call for root in roots for call in scopes.calls(root, pattern))
 
 
-def origin(error: Described, trees: Iterator[Tree]) -> list[Described]:
+def origin(error: Described, roots: Iterable[Code]) -> list[Described]:
     """A logged error has no stack, so the first call that may have returned it stands in."""
-    if error["type"] != "ReturnedError":
+    if error["type"] == "ReturnedError":
+        found = list(sites(error["message"], roots))
+    elif "spinning" in error:
+        found = _open_loops(roots, *error["spinning"])
+    else:
         return []
-    found = sites(error["message"], trees)
-    return [_frame(tree.path, first_line(call)) for tree, call in found][:1]
+    return [frame_at(each.tree.path, each.line) for each in found[:1]]
 
 
-def _frame(path: str, line: int) -> Described:
-    return {"path": path, "line": line, "function": ""}
+def _open_loops(roots: Iterable[Code], path: str, function: str) -> list[Code]:
+    """Those with no `range`, likeliest first. The one that is stuck may have been inlined."""
+    loops = (
+        each for root in roots if root.tree.path == path for each in root.find("for_statement")
+    )
+
+    def doubt(loop: Code) -> tuple[bool, bool]:
+        name = loop.inside("function_declaration", "method_declaration")["name"].text
+        return name not in function.split(".")[1:], scopes.header(loop).type == "for_clause"
+
+    return sorted((each for each in loops if scopes.header(each).type != "range_clause"), key=doubt)

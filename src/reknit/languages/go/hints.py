@@ -23,12 +23,11 @@ CAUSES = {
 }
 
 
-def of(scene: Scene) -> Iterator[str]:
-    yield from (hint for pattern, hint in CAUSES.items() if scene.matching(pattern))
-    if not scene.case.failure.frame or scene.statement == scene.tree.root:
+def types_at_hand(scene: Scene) -> Iterator[str]:
+    if not scene.case.failure.frame or scene.statement == scene.root:
         return
-    tree, types = scene.tree, Types(scene)
-    names = (each for each in tree.own("name", scene.statement) if scopes.declaration(tree, each))
-    known = {tree.source(each): kind for each in names if (kind := types.of(each))}
+    types = Types(scene)
+    names = (each for each in scene.statement.direct("name") if scopes.declaration(each))
+    known = {each.text: kind for each in names if (kind := types.of(each))}
     if facts := [f"`{name}` is {kind}" for name, kind in known.items()][:MAX_TYPES]:
         yield f"{', '.join(facts)}."

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit.languages.go import library, scopes
-from reknit.languages.go.scopes import items, part, side
+from reknit.languages.shared.code import Code, texts
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree, walk
 
 INTEGER = re.compile(r"u?int\d*|byte|rune")
 FLOAT = re.compile(r"float\d*")
@@ -26,28 +23,26 @@ Parameters = list[tuple[str, str]]  # each one's name, if it has one, and type
 
 
 class Types:
-    def __init__(self, scene: Scene, tree: Tree | None = None) -> None:
-        self.scene, self.tree = scene, tree or scene.tree
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
 
-    def of(self, node: Node | None) -> str:
-        if not node:
-            return ""
-        tree, node = self.tree, scopes.bare(node)
-        operand = node.child_by_field_name("operand")
-        match node.type, scopes.operator(node):
+    def of(self, node: Code) -> str:
+        node = scopes.bare(node)
+        operand = node["operand"]
+        match node.type, node["operator"].text:
             case "identifier", _:
                 return self._of_name(node)
             case (
                 "composite_literal" | "type_assertion_expression" | "type_conversion_expression",
                 _,
             ):
-                return tree.source(part(node, "type"))
+                return node["type"].text
             case "call_expression", _:
                 return next(iter(self.results(node)), "")
             case "selector_expression", _:
                 owner = self.of(operand)
-                known = self.fields(owner) | self._library(owner or f"{tree.source(operand)}.")
-                kind = known.get(tree.source(part(node, "field")), "")
+                known = self.fields(owner) | self._library(owner or f"{operand}.")
+                kind = known.get(node["field"].text, "")
                 return "" if kind.startswith(("(", "=", "ideal-")) else kind
             case ("index_expression", _) | ("unary_expression", "<-"):
                 return self.element(self.of(operand))
@@ -58,31 +53,27 @@ class Types:
             case "binary_expression", sign if sign in COMPARISONS:
                 return "bool"
             case "binary_expression", _:
-                sides = [self.of(each) for each in items(node)]
-                return "float64" if "float64" in sides else sides[items(node)[0].type in LITERALS]
+                sides = [self.of(each) for each in node.children]
+                return "float64" if "float64" in sides else sides[node.child(0).type in LITERALS]
         return LITERALS.get(node.type, "")
 
-    def _of_name(self, node: Node) -> str:
-        binding = scopes.declaration(self.tree, node)
-        if not binding:
-            return ""
+    def _of_name(self, node: Code) -> str:
+        binding = scopes.declaration(node)
         holder = scopes.holder(binding)
-        if stated := holder.child_by_field_name("type"):
-            return "[]" * holder.type.startswith("variadic") + self.tree.source(stated)
+        if stated := holder["type"]:
+            return "[]" * holder.type.startswith("variadic") + stated.text
         if value := scopes.value_of(binding):
-            is_circular = scopes.named(self.tree, self.tree.source(node), value) and (
-                scopes.scope_of(binding) == self.tree.root
-            )
+            is_circular = value.named(node.text) and (scopes.scope_of(binding) == node.root)
             return "" if is_circular else self.of(value)
         if holder.type == "range_clause":
-            given = self.ranged(self.of(part(holder, "right")))
+            given = self.ranged(self.of(holder["right"]))
         elif holder.type == "short_var_declaration":
-            value = side(holder, "right")[0]
+            value = holder["right"].child(0)
             is_call = value.type == "call_expression"
             given = self.results(value) if is_call else [self.of(value), "bool"]
         else:
             return ""
-        return dict(zip(side(holder, "left"), given, strict=False)).get(binding, "")
+        return dict(zip(holder["left"].children, given, strict=False)).get(binding, "")
 
     def ranged(self, container: str) -> list[str]:
         """What `range` gives."""
@@ -96,39 +87,39 @@ class Types:
     def element(self, container: str) -> str:
         return "byte" if container == "string" else ["", *self.ranged(container)][-1]
 
-    def definitions(self, name: str) -> Iterator[tuple[Tree, Node]]:
+    def definitions(self, name: str) -> Iterator[Code]:
         """Of a type of the project's."""
-        for tree in self.scene.trees:
-            for spec in walk(tree.root, "type_spec"):
-                if tree.source(part(spec, "name")) == plain(name):
-                    yield tree, part(spec, "type")
+        for root in self.scene.roots:
+            for spec in root.find("type_spec"):
+                if spec["name"].text == plain(name):
+                    yield spec["type"]
 
     def underlying(self, name: str) -> str:
         found = self.definitions(name) if name.isidentifier() else ()
-        return next((tree.source(node) for tree, node in found), name)
+        return next((node.text for node in found), name)
 
     def fields(self, name: str) -> dict[str, str]:
         return {
-            tree.source(each): tree.source(part(field, "type"))
-            for tree, definition in self.definitions(name)
-            for field in walk(definition, "field_declaration")
-            for each in field.children_by_field_name("name")
+            each.text: field["type"].text
+            for definition in self.definitions(name)
+            for field in definition.find("field_declaration")
+            for each in field.fields("name")
         }
 
-    def functions(self, name: str = "", receiver: str | None = None) -> Iterator[tuple[Tree, Node]]:
+    def functions(self, name: str = "", receiver: str | None = None) -> Iterator[Code]:
         """The project's, by their name, the type that they are methods of, or both."""
-        for tree in self.scene.trees:
-            for function in tree.all("function"):
-                owner = "".join(kind for _, kind in listed(tree, function, "receiver"))
-                if name in ("", tree.name_of(function)) and receiver in (None, plain(owner)):
-                    yield tree, function
+        for root in self.scene.roots:
+            for function in root.all("function"):
+                owner = "".join(kind for _, kind in listed(function, "receiver"))
+                if name in ("", function["name"].text) and receiver in (None, plain(owner)):
+                    yield function
 
     def members(self, name: str) -> list[str]:
-        methods = [tree.name_of(each) for tree, each in self.functions(receiver=plain(name))]
+        methods = [each["name"].text for each in self.functions(receiver=plain(name))]
         demanded = [
-            tree.source(part(each, "name"))
-            for tree, definition in self.definitions(name)
-            for each in walk(definition, "method_elem")
+            each["name"].text
+            for definition in self.definitions(name)
+            for each in definition.find("method_elem")
         ]
         return [*self.fields(name), *methods, *demanded, *self._library(name)]
 
@@ -137,37 +128,35 @@ class Types:
         is_named = dot and package.isidentifier()
         return library.members(self.scene, package, owner) if is_named else {}
 
-    def called(self, call: Node) -> tuple[Tree, Node] | None:
+    def called(self, call: Code) -> Code:
         """The definition of what is called; for the standard library, just its heading."""
-        function = part(call, "function")
-        operand = function.child_by_field_name("operand")
-        name = self.tree.source(function.child_by_field_name("field") or function)
+        function = call["function"]
+        operand = function["operand"]
+        name = (function["field"] or function).text
         owner = self.of(operand)
-        known = self._library(owner or f"{self.tree.source(operand)}.") if operand else {}
+        known = self._library(owner or f"{operand}.") if operand else {}
         if known.get(name, "").startswith("("):
-            tree = self.scene.dialect.tree(self.tree.path, f"package p\nfunc f{known[name]}\n")
-            return tree, items(tree.root)[-1]
-        literal = scopes.source_of(self.tree, function)
+            heading = self.scene.dialect.tree(call.tree.path, f"package p\nfunc f{known[name]}\n")
+            return Code(heading, heading.root).child(-1)
+        literal = scopes.source_of(function)
         if literal.type == "func_literal":
-            return self.tree, literal
-        return next(self.functions(name, plain(owner) if owner or not operand else None), None)
+            return literal
+        return call.first(self.functions(name, plain(owner) if owner or not operand else None))
 
-    def parameters(self, call: Node) -> Parameters:
-        found = self.called(call)
-        return listed(*found, "parameters") if found else []
+    def parameters(self, call: Code) -> Parameters:
+        return listed(self.called(call), "parameters")
 
-    def results(self, call: Node) -> list[str]:
-        name, arguments = scopes.callee(self.tree, call), side(call, "arguments")
+    def results(self, call: Code) -> list[str]:
+        name, arguments = call["function"].text, call["arguments"].children
         if name in ("make", "new") and arguments:
-            return ["*" * (name == "new") + self.tree.source(arguments[0])]
+            return ["*" * (name == "new") + arguments[0].text]
         if name in ("append", "min", "max") and arguments:
             return [self.of(arguments[0])]
         if name in ("len", "cap"):
             return ["int"]
         if INTEGER.fullmatch(name) or FLOAT.fullmatch(name) or name == "string":
             return [name]
-        found = self.called(call)
-        return results_of(*found) if found else []
+        return results_of(self.called(call))
 
     def zero(self, name: str) -> str:
         kind = self.underlying(name)
@@ -183,17 +172,17 @@ def plain(name: str) -> str:
     return re.sub(r"^\*?(\w+\.)?|(?<=\w)\[.*", "", name)
 
 
-def listed(tree: Tree, function: Node, field: str) -> Parameters:
+def listed(function: Code, field: str) -> Parameters:
     """Its `receiver`, `parameters` or `result`."""
-    node = function.child_by_field_name(field)
+    node = function[field]
     if node and node.type != "parameter_list":
-        return [("", tree.source(node))]
+        return [("", node.text)]
     return [
-        (name, "..." * each.type.startswith("variadic") + tree.source(part(each, "type")))
-        for each in items(node)
-        for name in [*map(tree.source, each.children_by_field_name("name"))] or [""]
+        (name, "..." * each.type.startswith("variadic") + each["type"].text)
+        for each in node.children
+        for name in texts(each.fields("name")) or [""]
     ]
 
 
-def results_of(tree: Tree, function: Node | None) -> list[str]:
-    return [kind for _, kind in listed(tree, function, "result")] if function else []
+def results_of(function: Code) -> list[str]:
+    return [kind for _, kind in listed(function, "result")]

@@ -48,7 +48,7 @@ def packages(scene: Scene) -> dict[str, dict[str, str]]:
 
 def members(scene: Scene, package: str, owner: str = "") -> dict[str, str]:
     """Of a package that the failing file imports, or of one of its types."""
-    paths = map(scene.tree.text_of, scene.tree.all("import"))
+    paths = (each.unquoted for each in scene.root.all("import"))
     path = next((each for each in paths if short(each) == package), package)
     entries = packages(scene).get(path, {}).items()
     return {

@@ -1,11 +1,10 @@
-"""Finding one's way in Go source: the parts of a node, and what a name refers to."""
+"""Finding one's way in Go source: the parts of a statement, and what a name refers to."""
 
+import functools
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
-from reknit.languages.shared.tree import Tree, ancestors, holds, walk
+from reknit.languages.shared.code import Code
 
 FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
 SCOPES = (
@@ -15,130 +14,96 @@ SCOPES = (
 ASSIGNMENTS = ("assignment_statement", "short_var_declaration")
 
 
-def part(node: Node, field: str) -> Node:
-    """One that the grammar requires."""
-    found = node.child_by_field_name(field)
-    assert found
+def statements(owner: Code) -> list[Code]:
+    return owner["body"].child(0).children
+
+
+def bare(node: Code) -> Code:
+    return bare(node.child(0)) if node.type == "parenthesized_expression" else node
+
+
+def calls(within: Code, pattern: str) -> list[Code]:
+    return [call for call in within.all("call") if re.fullmatch(pattern, call["function"].text)]
+
+
+def holder(node: Code) -> Code:
+    """The statement, clause or parameter of which a listed name or value is a part."""
+    return node.parent.parent if node.parent.type == "expression_list" else node.parent
+
+
+def scope_of(binding: Code) -> Code:
+    named = binding.parent if binding.parent.type == "function_declaration" else binding
+    return named.inside(*SCOPES) or named
+
+
+def declaration(use: Code, name: str = "") -> Code:
+    """Where the file declares a name, as it is meant at the place of `use`."""
+    for scope in (use, *use.around(*SCOPES)):
+        # As `:=` may name a variable again, the first of its scope counts.
+        for binding in _declared(use.root, name or use.text).get(scope, ()):
+            if binding == use or scope == use.root or holder(binding).end <= use.start:
+                return binding
+    return use.nothing
+
+
+@functools.lru_cache(maxsize=1000)
+def _declared(root: Code, name: str) -> dict[Code, list[Code]]:
+    """By scope. A long file has thousands of `err` and `i`."""
+    found: dict[Code, list[Code]] = {}
+    for binding in root.named(name, "binding"):
+        found.setdefault(scope_of(binding), []).append(binding)
     return found
 
 
-def parent(node: Node) -> Node:
-    return node.parent or node
+def uses(binding: Code) -> list[Code]:
+    alike = scope_of(binding).named(binding.text)
+    return [each for each in alike if each != binding and declaration(each) == binding]
 
 
-def items(node: Node | None) -> list[Node]:
-    return [each for each in node.named_children if each.type != "comment"] if node else []
-
-
-def side(statement: Node, field: str) -> list[Node]:
-    """The expressions on the `left` or `right` of an assignment, or a call's `arguments`."""
-    return items(statement.child_by_field_name(field))
-
-
-def statements(owner: Node, field: str = "body") -> list[Node]:
-    return [each for listed in side(owner, field) for each in items(listed)]
-
-
-def around(node: Node, *types: str) -> Node | None:
-    return next((each for each in ancestors(node) if each.type in types), None)
-
-
-def bare(node: Node) -> Node:
-    return bare(items(node)[0]) if node.type == "parenthesized_expression" else node
-
-
-def operator(node: Node) -> str:
-    sign = node.child_by_field_name("operator")
-    return sign.type if sign else ""
-
-
-def callee(tree: Tree, node: Node | None) -> str:
-    return tree.source(node.child_by_field_name("function")) if node else ""
-
-
-def calls(tree: Tree, pattern: str, within: Node | None = None) -> list[Node]:
-    return [call for call in tree.all("call", within) if re.fullmatch(pattern, callee(tree, call))]
-
-
-def holder(node: Node) -> Node:
-    """The statement, clause or parameter of which a listed name or value is a part."""
-    return parent(parent(node)) if parent(node).type == "expression_list" else parent(node)
-
-
-def scope_of(binding: Node) -> Node:
-    named = parent(binding) if parent(binding).type == "function_declaration" else binding
-    return around(named, *SCOPES) or named
-
-
-def declaration(tree: Tree, use: Node, name: str = "") -> Node | None:
-    """Where the file declares a name, as it is meant at the place of `use`."""
-    name = name or tree.source(use)
-    found = [
-        binding
-        for binding in tree.all("binding")
-        if tree.source(binding) == name and holds(scope_of(binding), use)
-        if binding == use
-        or scope_of(binding) == tree.root
-        or holder(binding).end_byte <= use.start_byte
-    ]
-    # The innermost; and as `:=` may name a variable again, the first of its scope.
-    return min(found, key=lambda binding: -scope_of(binding).start_byte, default=None)
-
-
-def named(tree: Tree, name: str, within: Node | None = None) -> list[Node]:
-    return [each for each in tree.all("name", within) if tree.source(each) == name]
-
-
-def uses(tree: Tree, binding: Node) -> list[Node]:
-    alike = named(tree, tree.source(binding), scope_of(binding))
-    return [each for each in alike if each != binding and declaration(tree, each) == binding]
-
-
-def is_assigned(node: Node) -> bool:
+def is_assigned(node: Code) -> bool:
     statement = holder(node)
     is_step = statement.type in ("inc_statement", "dec_statement")
-    return is_step or (statement.type in ASSIGNMENTS and node in side(statement, "left"))
+    return is_step or (statement.type in ASSIGNMENTS and node in statement["left"].children)
 
 
-def pairs(statement: Node) -> list[tuple[Node, Node]]:
+def is_changed(binding: Code) -> bool:
+    return any(map(is_assigned, uses(binding)))
+
+
+def pairs(statement: Code) -> list[tuple[Code, Code]]:
     """Each target of an assignment or a declaration, with its value if it has one of its own."""
     if statement.type in ASSIGNMENTS:
-        targets, values = side(statement, "left"), side(statement, "right")
+        targets, values = statement["left"].children, statement["right"].children
     else:
-        targets = [each for each in statement.children_by_field_name("name") if each.is_named]
-        values = side(statement, "value")
+        targets, values = statement.fields("name"), statement["value"].children
     return list(zip(targets, values, strict=True)) if len(targets) == len(values) else []
 
 
-def value_of(target: Node | None) -> Node | None:
-    return dict(pairs(holder(target))).get(target) if target else None
+def value_of(target: Code) -> Code:
+    return dict(pairs(holder(target))).get(target, target.nothing)
 
 
-def target_of(value: Node) -> Node | None:
-    return next((target for target, each in pairs(holder(value)) if each == value), None)
+def target_of(value: Code) -> Code:
+    return value.first(target for target, each in pairs(holder(value)) if each == value)
 
 
-def source_of(tree: Tree, node: Node) -> Node:
+def source_of(node: Code) -> Code:
     """The expression that a variable stands for, if it is set just once; else the node."""
-    binding = declaration(tree, node) if node.type == "identifier" else None
+    binding = declaration(node)
     value = value_of(binding)
-    return value if binding and value and not any(map(is_assigned, uses(tree, binding))) else node
+    return value if value and not is_changed(binding) else node
 
 
-def header(loop: Node) -> Node:
+def header(loop: Code) -> Code:
     """A `range_clause`, a `for_clause`, a bare condition, or for want of any the body."""
-    return items(loop)[0]
+    return loop.child(0)
 
 
-def loops_round(node: Node) -> Iterator[Node]:
-    return (each for each in ancestors(node) if each.type == "for_statement")
-
-
-def indexes(tree: Tree, within: Node) -> Iterator[tuple[Node, str, str]]:
+def indexes(within: Code) -> Iterator[tuple[Code, str, str]]:
     """Each `a[b]`, with its `a`, and its `b` without spaces."""
-    for each in walk(within, "index_expression"):
-        yield each, tree.source(part(each, "operand")), squeezed(tree, part(each, "index"))
+    for each in within.find("index_expression"):
+        yield each, each["operand"].text, squeezed(each["index"])
 
 
-def squeezed(tree: Tree, node: Node | None) -> str:
-    return "".join(tree.source(node).split())
+def squeezed(node: Code) -> str:
+    return "".join(node.text.split())

@@ -6,7 +6,6 @@ import re
 from reknit import spelling
 from reknit.languages.go import data_faults, library, scopes
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import walk
 from reknit.records.evidence import shown
 
 # What came into the language or its library later than some Go still in use, by minor version.
@@ -50,7 +49,7 @@ def _of_tools(scene: Scene) -> str | None:
 
 
 def _is_called(scene: Scene) -> bool:
-    return bool(scopes.calls(scene.tree, scene.error.details["name"], scene.statement))
+    return bool(scopes.calls(scene.statement, scene.error.details["name"]))
 
 
 def _is_own(scene: Scene, path: str) -> bool:
@@ -61,8 +60,7 @@ def _is_own(scene: Scene, path: str) -> bool:
 def _defined_beside(scene: Scene) -> str | None:
     name, folder = scene.error.details["name"], os.path.dirname(scene.frame.path)
     for path in sorted(set(library.files_in(folder)) - set(scene.case.failure.runtime.loaded)):
-        tree = scene.tree_of(path)
-        if scopes.declaration(tree, tree.root, name):
+        if scopes.declaration(scene.root_of(path), name):
             given = [each for each in scene.case.sources if os.path.dirname(each) == folder]
             together = " ".join(map(shown, [*given, path]))
             return f"{shown(path)} defines `{name}`; name it too: reknit {together}"
@@ -73,13 +71,12 @@ def _of_arguments(scene: Scene) -> str | None:
     """A fixed place in the arguments, or all from one on, that the run was not given."""
     if not scene.matching("out of range"):
         return None
-    tree = scene.tree
     for node in scene.on_line("index_expression", "slice_expression"):
-        whole = tree.source(scopes.source_of(tree, scopes.part(node, "operand")))
-        places = scopes.items(node)[1:]
+        whole = scopes.source_of(node["operand"]).text
+        places = node.children[1:]
         is_fixed = all(each.type == "int_literal" for each in places)
         if is_fixed and (given := re.fullmatch(r"os\.Args(?:\[(\d):\])?|flag\.Args\(\)", whole)):
-            last = max((int(tree.source(each), 0) for each in places), default=0)
+            last = max((int(each.text, 0) for each in places), default=0)
             count = len(scene.case.failure.arguments)
             if "flag" in whole or last + int(given[1] or 0) > count:
                 return f"it needs more arguments than it got: see `{scene.frame.code}`"
@@ -91,10 +88,9 @@ def _of_variables(scene: Scene) -> str | None:
     is_empty = r'parsing (time )?""|^open : |length [01]$|divide by zero'
     if not scene.matching(is_empty):
         return None
-    tree = scene.tree
-    within = scopes.around(scene.statement, *scopes.FUNCTIONS) or tree.root
-    for call in scopes.calls(tree, r"os\.Getenv", within):
-        for name in map(tree.text_of, walk(call, "interpreted_string_literal")):
+    within = scene.statement.inside(*scopes.FUNCTIONS) or scene.root
+    for call in scopes.calls(within, r"os\.Getenv"):
+        for name in (each.unquoted for each in call.find("interpreted_string_literal")):
             if not os.environ.get(name) and not scene.case.failure.inputs:
                 return f"set the environment variable {name}"
     return None

@@ -30,19 +30,11 @@ class Code(code.Code):
     # Text
 
     @property
-    def unquoted(self) -> str:
-        return self.tree.text_of(self.node) if self.node else ""
-
-    @property
     def operand(self) -> str:
         """Its text, in a form that an operator or a dot cannot split."""
         return self.text if self.type in ATOMS else f"({self.text})"
 
     # Structure
-
-    @property
-    def root(self) -> Code:
-        return self._of(self.tree.root)
 
     @property
     def inner(self) -> Code:
@@ -57,10 +49,6 @@ class Code(code.Code):
     def user(self) -> Code:
         """The expression or statement that takes its value."""
         return self.parent.user if self.parent.type in WRAPPERS else self.parent
-
-    def token(self, word: str) -> Code:
-        nodes = self.node.children if self.node else []
-        return self._of(next((node for node in nodes if node.type == word), None))
 
     def own(self, *types: str) -> list[Code]:
         """Those in a function, but not in a function within it."""
@@ -83,7 +71,7 @@ class Code(code.Code):
     @property
     def call(self) -> Code:
         """The call of it, if it is called."""
-        return self.user if self and self.user.callee == self else self._of(None)
+        return self.user if self and self.user.callee == self else self.nothing
 
     @property
     def arguments(self) -> list[Code]:
@@ -95,7 +83,7 @@ class Code(code.Code):
 
     @property
     def passed_to(self) -> Code:
-        return self.parent.parent if self.parent.type == "arguments" else self._of(None)
+        return self.parent.parent if self.parent.type == "arguments" else self.nothing
 
     @property
     def receiver(self) -> Code:
@@ -105,7 +93,7 @@ class Code(code.Code):
     @property
     def access(self) -> Code:
         """The `a.b` or `a[b]` of which it is the `a`."""
-        return self.user if self and self.user["object"].bare == self else self._of(None)
+        return self.user if self and self.user["object"].bare == self else self.nothing
 
     @property
     def name(self) -> str:

@@ -13,7 +13,7 @@ from reknit.languages import launching, of_file
 from reknit.languages.javascript import effects, failures, hints, modules, runners, triage
 from reknit.languages.javascript.code import Code
 from reknit.languages.shared import dialect
-from reknit.languages.shared.dialect import Confine, Described, Entries
+from reknit.languages.shared.dialect import Confine, Described, Entries, Finding, findings_in
 from reknit.languages.shared.scene import Scene
 from reknit.languages.shared.tree import Grammar, Tree
 from reknit.records.job import Ending
@@ -25,6 +25,7 @@ SYNTAX, UNTYPED, TYPES = (
 JAVASCRIPT = Grammar(tree_sitter_javascript.language, SYNTAX, UNTYPED)
 TYPESCRIPT = Grammar(tree_sitter_typescript.language_typescript, SYNTAX, TYPES)
 TSX = Grammar(tree_sitter_typescript.language_tsx, SYNTAX, TYPES)
+UNPARSED = r"error TS1\d{3}:"
 
 
 class Dialect(dialect.Dialect):
@@ -96,7 +97,7 @@ class Dialect(dialect.Dialect):
         kind = "module" if modules.is_module(Code(tree, tree.root)) else "commonjs"
         return [self.runtime["executable"], "--check", f"--input-type={kind}"]
 
-    def findings(self, paths: list[str], confine: Confine) -> list[str]:
+    def findings(self, paths: list[str], confine: Confine) -> list[Finding]:
         folder = os.path.dirname(paths[0])
         checkers = launching.upwards(folder, "node_modules/.bin/tsc")
         typed = [path for path in paths if of_file(path) == "typescript"]
@@ -109,6 +110,4 @@ class Dialect(dialect.Dialect):
             what += ["--lib", "esnext", "--types", "node"]  # else it reads the browser's too
         # To check the libraries' declarations, which no patch changes, takes most of its time.
         said = confine([checkers[0], "--noEmit", "--skipLibCheck", "--pretty", "false", *what])
-        return [
-            f"{found['path']}: {found['message']}" for found in failures.TYPE_ERROR.finditer(said)
-        ]
+        return findings_in(said, failures.TYPE_ERROR, UNPARSED)

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 
 from reknit import files
 from reknit.languages.report import entries
-from reknit.languages.shared.dialect import Described, Entries
+from reknit.languages.shared.dialect import Described, Entries, frame_at
 from reknit.languages.shared.witness import last
+from reknit.records.evidence import COMPILE_ERROR
 from reknit.records.job import Ending
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -102,9 +103,9 @@ def not_loaded(said: str) -> Described | None:
             message = found["message"]
             families, details = _by_message(message)
             is_parsed = families or re.match(r"TS([2-9]|1\d{4})", message)
-            place = {"path": path_of(found["path"]), "line": int(found["line"]), "function": ""}
+            place = frame_at(path_of(found["path"]), found["line"])
             return {
-                "type": "CompileError" if is_parsed else "SyntaxError",
+                "type": COMPILE_ERROR if is_parsed else "SyntaxError",
                 "families": ["SyntaxError", *families],
                 "message": message,
                 "details": details,
@@ -162,7 +163,7 @@ def _at_import(error: Described, script: str) -> Described:
     name = re.escape(os.path.basename(error["details"]["name"].rstrip("/")))
     line = next((n for n, text in enumerate(lines, 1) if re.search(f"{name}/?['\"]", text)), 1)
     return error | {
-        "type": "CompileError",
+        "type": COMPILE_ERROR,
         "families": ["SyntaxError", "UnknownModule"],
-        "frames": [{"path": path, "line": line, "function": ""}],
+        "frames": [frame_at(path, line)],
     }

@@ -52,7 +52,7 @@ class Fault:
     def callee(self) -> Code:
         """What was called, and is no function."""
         if not self.scene.error.is_a("NotCallable"):
-            return self.root.first(())
+            return self.root.nothing
         named = [each.callee for each in self.here(*CALLS) if each.name == self.name]
         known = [each for each in named if self.value(each)]
         failing = [each for each in known if self.type_of(each) != "function"]
@@ -61,7 +61,7 @@ class Fault:
     @functools.cached_property
     def method(self) -> Code:
         """The callee, if it is a member."""
-        return self.callee if self.callee.type == "member_expression" else self.root.first(())
+        return self.callee if self.callee.type == "member_expression" else self.root.nothing
 
     @functools.cached_property
     def absent(self) -> Code:

@@ -34,9 +34,9 @@ def scope_of(binding: Code) -> Code:
     return binding.inside(*SCOPES)
 
 
-def bindings(root: Code, name: str) -> list[Code]:
-    found = (Code(root.tree, node) for node in root.tree.all("binding"))
-    return [each for each in found if each.text == name]
+def bindings(code: Code, name: str) -> list[Code]:
+    """All in its file."""
+    return code.root.named(name, "binding")
 
 
 def declaration(use: Code, name: str = "") -> Code:
@@ -46,8 +46,13 @@ def declaration(use: Code, name: str = "") -> Code:
 
 
 def uses(binding: Code) -> list[Code]:
-    named = (each for each in scope_of(binding).find(*NAMES) if each.text == binding.text)
+    named = scope_of(binding).named(binding.text)
     return [each for each in named if each != binding and declaration(each) == binding]
+
+
+def free_uses(region: Code, name: str) -> list[Code]:
+    """Those for which nothing declares the name."""
+    return [each for each in region.named(name) if not declaration(each)]
 
 
 def is_written(code: Code) -> bool:
@@ -199,7 +204,7 @@ class Flow:
         if code.parent.type == "array_pattern":
             return code.parent
         if code.parent.type == "for_in_statement" and code.parent["left"] == code:
-            return code.parent["right"] if code.parent.token("of") else code.first(())
+            return code.parent["right"] if code.parent.token("of") else code.nothing
         index = position(code)
         places = {**dict.fromkeys(VISITING, (0,)), "reduce": (1,), "sort": (0, 1)}
         takers = self.takers(code.function) if index is not None else []

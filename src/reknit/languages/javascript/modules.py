@@ -111,8 +111,7 @@ def import_of(binding: Code) -> Import | None:
 
 
 def imports(root: Code) -> list[Import]:
-    found = (import_of(Code(root.tree, node)) for node in root.tree.all("binding"))
-    return [each for each in found if each]
+    return [each for each in map(import_of, root.all("binding")) if each]
 
 
 def exports(root: Code) -> dict[str, Code]:
@@ -160,7 +159,7 @@ def importing(root: Code, source: str, *names: str, whole: str = "") -> Edits:
 
 def at_top(root: Code, line: str) -> Edits:
     """After the imports and directives that start the file."""
-    last = root.first(())
+    last = root.nothing
     for each in root.children:
         is_directive = each.type == "hash_bang_line" or each.inner.type == "string"
         if not (is_directive or each.type == "import_statement" or "= require(" in each.text[:200]):

@@ -84,6 +84,7 @@
 (throw_statement) @keep.check
 (call_expression function: (_) @keep.check (#match? @keep.check "^(assert|process\\.exit)\\b"))
 (call_expression function: (_) @keep.check (#match? @keep.check "^(Promise\\.)?reject$|^Object\\.freeze$"))
+((expression_statement) @setting (#match? @setting "^.use strict.;?$"))
 ((string_fragment) @keep.check (#eq? @keep.check "use strict"))
 
 (binary_expression operator: ["&&" "||" "??"] @mask.skips)

@@ -10,6 +10,7 @@ from reknit.languages.javascript import modules
 from reknit.languages.javascript.code import Code
 from reknit.languages.javascript.fault import Fault
 from reknit.languages.shared.scene import Scene
+from reknit.languages.shared.triage import rejection
 from reknit.records.evidence import shown
 
 NEEDS_LOADER = (
@@ -33,8 +34,7 @@ def advice(scene: Scene) -> str | None:
         return None
     fault = faults.of(scene)
     if _is_deliberate(fault):
-        said = error.message.partition("\n")[0][:300]
-        return f"the program's own check at {scene.frame.place} rejects its input: {said}"
+        return rejection(scene)
     return _not_given(fault) or _bad_json(fault) or _bad_record(fault)
 
 

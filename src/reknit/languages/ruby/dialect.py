@@ -24,6 +24,7 @@ class Dialect(dialect.Dialect):
     programs = ("ruby",)
     install = "get it from https://www.ruby-lang.org, or with `sudo apt install ruby`"
     defining = "def"
+    causes = hints.CAUSES
     place = failures.PLACE
     printing = re.compile(r"^\s*(puts|print|printf|pp?)\b", re.MULTILINE)
 
@@ -71,9 +72,6 @@ class Dialect(dialect.Dialect):
 
     def advice(self, scene: Scene) -> str | None:
         return triage.advice(scene)
-
-    def hints(self, scene: Scene) -> list[str]:
-        return hints.of(scene)
 
     def syntax_command(self, path: str, text: str) -> list[str]:
         return [self.runtime["executable"], "--disable-gems", "-c"]

@@ -3,7 +3,7 @@
 import re
 
 from reknit.languages.report import entries
-from reknit.languages.shared.dialect import Described
+from reknit.languages.shared.dialect import Described, frame_at
 from reknit.languages.shared.witness import last
 
 PLACE = re.compile(
@@ -14,6 +14,7 @@ UNPARSED = re.compile(
     r"(?:[^^]*\^~* (?P<detail>\w.*))?",  # since 3.4, the words stand under the source
     re.MULTILINE,
 )
+UNBUNDLED = re.compile(r"(?m)': (.*) \((Bundler::\w+)\)$")
 UNREACHABLE = ("Errno::ECONNREFUSED", "SocketError", "Net::OpenTimeout")
 FAMILIES = {
     "SystemCallError": ["OSError"],
@@ -27,8 +28,11 @@ FAMILIES = {
 
 def of_script(report: bytes, errors: str) -> Described | None:
     error = last(list(entries(report)), "error")
+    # A newer Ruby runs no `at_exit` if it fails before the program starts.
     if not error and re.search(r"syntax errors? found \(SyntaxError\)", errors):
-        error = {"type": "SyntaxError", "message": ""}  # a newer Ruby ends with no `at_exit`
+        error = {"type": "SyntaxError", "message": ""}
+    elif not error and (found := UNBUNDLED.search(errors)):
+        error = {"type": found[2], "message": found[1], "families": ["Bundler::BundlerError"]}
     return error and classified(error, errors)
 
 
@@ -36,7 +40,7 @@ def classified(error: Described, errors: str) -> Described:
     """With the families by which the shared logic knows it."""
     found = error["type"] == "SyntaxError" and UNPARSED.search(f"{error['message']}\n{errors}")
     if found:
-        place = {"path": found["path"], "line": int(found["line"]), "function": ""}
+        place = frame_at(found["path"], found["line"])
         return {
             "type": "SyntaxError",
             "message": found["detail"] or found["message"],

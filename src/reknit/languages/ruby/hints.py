@@ -1,10 +1,6 @@
 """What lies behind Ruby's commonest messages, for a model."""
 
-import re
-
-from reknit.languages.shared.scene import Scene
-
-HINTS = {
+CAUSES = {
     r"\bnil\b": "Find where the nil comes from, and mend that. A hash gives nil for :name if its"
     " key is 'name', a method such as uniq! gives nil if it changes nothing, and a method gives the"
     " value of its last line.",
@@ -20,7 +16,3 @@ HINTS = {
     " keyword argument, and must be passed as one.",
     "end-of-input|expected an? `end`": "An `end` is missing. The indentation shows where.",
 }
-
-
-def of(scene: Scene) -> list[str]:
-    return [hint for pattern, hint in HINTS.items() if re.search(pattern, scene.message)][:1]

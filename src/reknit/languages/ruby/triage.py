@@ -6,9 +6,9 @@ import re
 
 from reknit import bad_data
 from reknit.languages.shared.scene import Scene
+from reknit.languages.shared.triage import is_mendable, rejection
 from reknit.languages.triage import system_error
 from reknit.records.evidence import Value, shown
-from reknit.records.repair import SURE
 
 MALFORMED = ("JSON::ParserError", "CSV::MalformedCSVError", "Psych::SyntaxError", "EncodingError")
 UNCONVERTED = re.compile(r'invalid value for \w+\(\): "(.*)"')
@@ -21,18 +21,14 @@ def advice(scene: Scene) -> str | None:
     if error.is_a("Bundler::BundlerError", "Gem::LoadError"):
         return "install the project's gems: bundle install"
     if failure.frame and not failure.tests and _is_deliberate(scene):
-        words = scene.message.partition("\n")[0][:300]
-        return f"the program's own check at {scene.frame.place} rejects its input: {words}"
+        return rejection(scene)
     said = _missing(scene) or _malformed(scene)
     if failure.frame and not failure.tests:
         said = said or _no_argument(scene) or _bad_record(scene)
         if odd := _odd_value(scene):
             return odd
     # A value may also be missing because the code asks for it by the wrong name.
-    is_mendable = said and any(
-        each.support >= SURE for each in scene.case.language.readings(scene.case)
-    )
-    return None if is_mendable else said
+    return None if said and is_mendable(scene) else said
 
 
 def _is_deliberate(scene: Scene) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
 from tree_sitter import Node
 
-from reknit.languages.shared.tree import Tree, ancestors, first_line, holds, last_line, walk
+from reknit.languages.shared.tree import Tree, ancestors, first_line, holds, inner, last_line, walk
 from reknit.records.repair import Edit
 
 
@@ -37,8 +39,15 @@ class Code:
     def _of(self, node: Node | None) -> Self:
         return self.__class__(self.tree, node)
 
+    def _each(self, nodes: Iterable[Node]) -> list[Self]:
+        return [self._of(node) for node in nodes]
+
+    @property
+    def nothing(self) -> Self:
+        return self._of(None)
+
     def first(self, codes: Iterable[Self]) -> Self:
-        return next(iter(codes), self._of(None))
+        return next(iter(codes), self.nothing)
 
     @property
     def _node(self) -> Node:
@@ -52,6 +61,10 @@ class Code:
     @property
     def text(self) -> str:
         return self.tree.source(self.node)
+
+    @property
+    def unquoted(self) -> str:
+        return self.tree.text_of(self.node) if self.node else ""
 
     @property
     def line(self) -> int:
@@ -78,21 +91,43 @@ class Code:
         return self.tree.span(self.node)[1] if self.node else 0
 
     @property
+    def root(self) -> Self:
+        return self._of(self.tree.root)
+
+    @property
+    def previous(self) -> Self:
+        return self._of(self.node and self.node.prev_named_sibling)
+
+    @property
+    def next(self) -> Self:
+        return self._of(self.node and self.node.next_named_sibling)
+
+    @property
     def parent(self) -> Self:
         return self._of(self.node and self.node.parent)
 
     @property
     def children(self) -> list[Self]:
         named = self.node.named_children if self.node else ()
-        return [self._of(each) for each in named if each.type != "comment"]
+        return self._each(each for each in named if each.type != "comment")
 
     def child(self, index: int) -> Self:
         children = self.children
-        return children[index] if -len(children) <= index < len(children) else self._of(None)
+        return children[index] if -len(children) <= index < len(children) else self.nothing
 
     def find(self, *types: str) -> list[Self]:
         """Itself included."""
-        return [self._of(each) for each in walk(self.node, *types)] if self.node else []
+        if self.node == self.tree.root:
+            return self._each(self.tree.every(*types))
+        return self._each(walk(self.node, *types) if self.node else ())
+
+    def fields(self, field: str) -> list[Self]:
+        found = self.node.children_by_field_name(field) if self.node else ()
+        return self._each(each for each in found if each.is_named)
+
+    def token(self, word: str) -> Self:
+        nodes = self.node.children if self.node else []
+        return self._of(next((node for node in nodes if node.type == word), None))
 
     def around(self, *types: str) -> Iterator[Self]:
         """All that hold it, or only those of some types. Innermost first."""
@@ -101,6 +136,37 @@ class Code:
 
     def inside(self, *types: str) -> Self:
         return self.first(self.around(*types))
+
+    # By the parts that `syntax.scm` names
+
+    def plays(self, part: str) -> bool:
+        return self.tree.plays(part, self.node)
+
+    def all(self, part: str) -> list[Self]:
+        return self._each(self.tree.all(part, self.node) if self.node else ())
+
+    def direct(self, part: str) -> list[Self]:
+        """Those of a statement itself, and not of the statements on later lines inside it."""
+        return self._each(self.tree.own(part, self.node) if self.node else ())
+
+    def enclosing(self, part: str) -> Self:
+        return self.first(each for each in self.around() if each.plays(part))
+
+    def named(self, text: str, part: str = "name") -> list[Self]:
+        found = self.tree.by_text(part).get(text, [])
+        return self._each(inner(self.node, found) if self.node else ())
+
+    @property
+    def visible(self) -> list[str]:
+        return self.tree.visible(self.node) if self.node else []
+
+    def free_name(self, *wishes: str) -> str:
+        """One that its file does not use."""
+        numbered = (f"{wishes[0]}{number}" for number in itertools.count(2))
+        names = itertools.chain(wishes, numbered)
+        return next(name for name in names if not self.root.named(name))
+
+    # Text and edits
 
     def matching(self, pattern: str) -> re.Match[str] | None:
         return re.search(pattern, self.text)
@@ -126,13 +192,20 @@ class Code:
         ]
 
     def line_above(self, code: str) -> Edit:
-        return self.tree.before(self._node, code)
+        return new_line(self.tree, self.line, self._indented(code))
 
     def line_below(self, code: str) -> Edit:
-        return new_line(self.tree, self.last_line + 1, self.indent + code)
+        return new_line(self.tree, self.last_line + 1, self._indented(code))
+
+    def _indented(self, code: str) -> str:
+        return textwrap.indent(code, self.indent)
 
     def removed(self) -> Edit:
         return self.tree.without(self._node)
+
+
+def texts(codes: Iterable[Code]) -> list[str]:
+    return [each.text for each in codes]
 
 
 def new_line(tree: Tree, line: int, text: str) -> Edit:

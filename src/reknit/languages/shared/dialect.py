@@ -6,10 +6,11 @@ import functools
 import os
 import re
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reknit.languages import launching
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.tree import Grammar, Tree, tree_of
 from reknit.project import Project
 from reknit.records.job import Ending, Job
@@ -27,6 +28,28 @@ Confine = Callable[[Sequence[str]], str]
 ASKING_SECONDS = 30
 
 
+class Finding(NamedTuple):
+    """What a static check says."""
+
+    file: str  # its name alone
+    line: int
+    message: str
+    is_final: bool  # the check could not go on from it, so other findings are unknown
+
+
+def findings_in(said: str, form: re.Pattern[str], final: str) -> list[Finding]:
+    """`form` has a `path`, a `line` and a `message`. `final` is a pattern too."""
+    found = []
+    for each in form.finditer(said):
+        file, is_final = os.path.basename(each["path"]), bool(re.search(final, each[0]))
+        found.append(Finding(file, int(each["line"]), each["message"], is_final))
+    return found
+
+
+def frame_at(path: str, line: int | str, function: str = "") -> Described:
+    return {"path": path, "line": int(line), "function": function}
+
+
 class Dialect:
     title: str
     programs: tuple[str, ...]
@@ -34,6 +57,7 @@ class Dialect:
     defining: str  # the word that starts a function
     place: re.Pattern[str]  # a line of a stack trace, with `path`, `line` and `function`
     printing: re.Pattern[str]
+    causes: Mapping[str, str] = {}  # what usually lies behind a message, by its pattern
     nonsense: re.Pattern[str] | None = None  # what a bad value prints as, where it raises nothing
 
     def __init__(self, name: str, job: Job, project: Project) -> None:
@@ -91,11 +115,11 @@ class Dialect:
     def frames(self, stack: str) -> list[Described]:
         """Outermost first."""
         return [
-            {"path": at["path"], "line": int(at["line"]), "function": at["function"] or ""}
+            frame_at(at["path"], at["line"], at["function"] or "")
             for at in self.place.finditer(stack)
         ][::-1]
 
-    def origin(self, error: Described, trees: Iterator[Tree]) -> list[Described]:
+    def origin(self, error: Described, roots: Iterator[Code]) -> list[Described]:
         """The frames of an error that came with no stack, as far as the source shows them."""
         return []
 
@@ -131,9 +155,10 @@ class Dialect:
         """One that reads source on stdin, runs none of it, and fails if it does not parse."""
         return None
 
-    def findings(self, paths: list[str], confine: Confine) -> list[str]:
-        """What the project's static check says, each with no line number."""
+    def findings(self, paths: list[str], confine: Confine) -> list[Finding]:
+        """Of the project's static check."""
         return []
 
     def hints(self, scene: Scene) -> list[str]:
-        return []
+        """For a model."""
+        return [hint for pattern, hint in self.causes.items() if scene.matching(pattern)][:1]

@@ -7,9 +7,10 @@ import subprocess
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
+from reknit import diffs
 from reknit.case import Case
 from reknit.languages.shared import masking, triage, units
-from reknit.languages.shared.dialect import Dialect
+from reknit.languages.shared.dialect import Dialect, Finding
 from reknit.languages.shared.scene import Scene
 from reknit.languages.shared.tree import first_line
 from reknit.languages.shared.witness import Witness
@@ -29,7 +30,7 @@ class Shared:
         self.dialect = dialect
         self.name, self.defining = dialect.name, dialect.defining
         self.encoding = dialect.encoding
-        self._findings: dict[object, Counter[str]] = {}
+        self._findings: dict[object, list[Finding]] = {}
 
     def witness(self, workspace: Workspace) -> Witness:
         return Witness(self.dialect, workspace)
@@ -65,13 +66,17 @@ class Shared:
         return next(masking.objections(Scene(case, self.dialect), patch), None)
 
     def new_errors(self, case: Case, patch: Patch, ran: Collection[Line]) -> list[str]:
+        if case.failure.is_unparsed:
+            return []
         paths = sorted(patch.texts)
         after = self._checked(case, patch, paths)
-        if case.failure.kind == "syntax":  # no check saw past that error, so none is new
-            return []
-        return list(after and after - self._checked(case, UNCHANGED, paths))
+        before = self._checked(case, UNCHANGED, paths) if after else []
+        if any(each.is_final for each in before):
+            return [each.message for each in after if _is_of_patch(each, case, patch)]
+        old, new = (Counter((each.file, each.message) for each in side) for side in (before, after))
+        return [message for _, message in new - old]
 
-    def _checked(self, case: Case, patch: Patch, paths: list[str]) -> Counter[str]:
+    def _checked(self, case: Case, patch: Patch, paths: list[str]) -> list[Finding]:
         """In the sandbox: a project's checker is its own code, and needs the files in place."""
         job, project = self.dialect.job, case.workspace.project
 
@@ -88,9 +93,9 @@ class Shared:
 
         if (key := (patch.key, *paths)) not in self._findings:
             try:
-                self._findings[key] = Counter(self.dialect.findings(paths, confine))
+                self._findings[key] = self.dialect.findings(paths, confine)
             except SandboxError:  # then nothing is applied anyway
-                return Counter()
+                return []
         return self._findings[key]
 
     def latent(self, case: Case) -> Iterator[Failure]:
@@ -114,3 +119,18 @@ class Shared:
 
     def merge(self, case: Case, unit: Unit, code: str) -> str:
         return units.merged(Scene(case, self.dialect), unit, code)
+
+
+def _is_of_patch(finding: Finding, case: Case, patch: Patch) -> bool:
+    """With no earlier ones to compare, one is new if it names what the patch put on its line."""
+    for path in (path for path in patch.texts if os.path.basename(path) == finding.file):
+        old, new = (diffs.lines(case.workspace.text(path, each)) for each in (UNCHANGED, patch))
+        for hunk in (each for each in diffs.hunks(old, new) if finding.line - 1 in each.new):
+            was = "".join(old[at] for at in hunk.old)
+            if _words(finding.message) & (_words(new[finding.line - 1]) - _words(was)):
+                return True
+    return False
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))

@@ -2,7 +2,8 @@
 
 A language's `syntax.scm` names its own ways to mask. There may be no more of a `@mask.*` than
 there were, and no fewer of a `@keep.*`. A `@sound` is an idiom that looks like masking and is
-none, such as making a map on first use: a patch may add one.
+none, such as making a map on first use: a patch may add one. A `@setting`, such as `set -e`,
+governs the rest of its block, and no code may be moved out of its reach.
 """
 
 import re
@@ -13,7 +14,7 @@ from tree_sitter import Node
 
 from reknit import spelling
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree, holds, walk
+from reknit.languages.shared.tree import Tree, walk
 from reknit.records.repair import Patch
 
 ALWAYS = {
@@ -52,6 +53,8 @@ def objections(scene: Scene, patch: Patch) -> Iterator[str]:
                 yield from [how] * (len(new.all(part)) < len(old.all(part)))
             elif len(_suspect(new, part)) > len(_suspect(old, part)):
                 yield how
+        if not is_rule:
+            yield from _ungoverned(old, new)
         if is_tested:
             yield from _special_cases(scene, old, new)
         elif not is_rule:
@@ -61,8 +64,22 @@ def objections(scene: Scene, patch: Patch) -> Iterator[str]:
 
 
 def _suspect(tree: Tree, *parts: str) -> list[Node]:
-    nodes = (node for part in parts for node in tree.all(part))
-    return [node for node in nodes if not any(holds(each, node) for each in tree.all("sound"))]
+    sound = {node for each in tree.all("sound") for part in parts for node in tree.all(part, each)}
+    return [node for part in parts for node in tree.all(part) if node not in sound]
+
+
+def _ungoverned(old: Tree, new: Tree) -> Iterator[str]:
+    for was, now in zip(old.all("setting"), new.all("setting"), strict=False):
+        (governed, free), (now_governed, now_free) = _reach(old, was), _reach(new, now)
+        if now_governed < governed and now_free > free:
+            yield f"it takes code out of the reach of `{old.source(was)[:40]}`"
+
+
+def _reach(tree: Tree, setting: Node) -> tuple[int, int]:
+    """How many statements it governs, and how many it does not."""
+    block = tree.all("statement", setting.parent)
+    governed = sum(each.start_byte >= setting.end_byte for each in block)
+    return governed, len(tree.all("statement")) - governed
 
 
 def _reworded(old: Tree, new: Tree) -> Iterator[str]:

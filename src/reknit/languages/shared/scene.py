@@ -4,11 +4,10 @@ import functools
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit.case import Case
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.dialect import Dialect
-from reknit.languages.shared.tree import Tree, first_line, last_line, walk
+from reknit.languages.shared.tree import Tree
 from reknit.records.evidence import Frame, Value
 
 
@@ -37,19 +36,33 @@ class Scene:
         """Of the project's files that the program is made of, those on the stack first."""
         return map(self.tree_of, self.case.sources)
 
+    @property
+    def root(self) -> Code:
+        return self.root_of(self.frame.path)
+
+    def root_of(self, path: str) -> Code:
+        tree = self.tree_of(path)
+        return Code(tree, tree.root)
+
+    @property
+    def roots(self) -> Iterator[Code]:
+        return map(self.root_of, self.case.sources)
+
     @functools.cached_property
-    def statement(self) -> Node:
-        return self.tree.statement_at(self.frame.line) or self.tree.root
+    def statement(self) -> Code:
+        return Code(self.tree, self.tree.statement_at(self.frame.line)) or self.root
 
     def matching(self, pattern: str) -> re.Match[str] | None:
         return re.search(pattern, self.message)
 
-    def on_line(self, *types: str) -> list[Node]:
-        """The nodes of some types that the failing line holds, or is a part of."""
-        line = self.frame.line
-        nodes = walk(self.statement, *types)
-        return [node for node in nodes if first_line(node) <= line <= last_line(node)]
+    def on_line(self, *types: str) -> list[Code]:
+        """The code of some types that the failing line holds, or is a part of."""
+        return [each for each in self.statement.find(*types) if self.frame.line in each.lines]
 
-    def value(self, node: Node | None) -> Value | None:
-        source = self.tree.source(node)
-        return self.frame.operands.get(source) or self.frame.variables.get(source)
+    def everywhere(self, *types: str) -> list[Code]:
+        """In each file of the program that may be changed."""
+        roots = (root for root in self.roots if self.case.may_edit(root.tree.path))
+        return [each for root in roots for each in root.find(*types)]
+
+    def value(self, code: Code) -> Value | None:
+        return self.frame.operands.get(code.text) or self.frame.variables.get(code.text)

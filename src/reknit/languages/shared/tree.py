@@ -9,12 +9,11 @@
 @condition     the test of a branch or a loop; @branch, the whole of such a statement
 @import        the text that names another file or a library
 @test          a test; @test.name, its name; @test.body, its block
-@mask.*, @keep.*, @sound   see masking.py
+@mask.*, @keep.*, @sound, @setting   see masking.py
 """
 
 import bisect
 import functools
-import itertools
 import re
 from collections.abc import Callable, Iterator
 
@@ -22,6 +21,7 @@ from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from reknit import diffs
 from reknit.records.repair import Edit
+from reknit.workspace import line_starts
 
 
 class Grammar:
@@ -48,7 +48,11 @@ class Tree:
         self._data = text.encode()
         self._parsed = Parser(grammar.language).parse(self._data)
         self.root = self._parsed.root_node
-        self._starts = [0, *itertools.accumulate(map(len, self.lines))]
+        self._starts = line_starts(self.lines)
+        # Rules ask these again and again, and a file may be long.
+        self._players = functools.cache(lambda part: frozenset(self.all(part)))
+        self.by_text = functools.cache(self._by_text)
+        self.every = functools.cache(lambda *types: list(walk(self.root, *types)))
 
     @functools.cached_property
     def parts(self) -> dict[str, list[Node]]:
@@ -61,16 +65,16 @@ class Tree:
     def all(self, part: str, within: Node | None = None) -> list[Node]:
         """In the order of the text, outermost first."""
         nodes = self.parts.get(part, [])
-        if not within:
-            return nodes
-        first, last = (
-            bisect.bisect_left(nodes, at, key=lambda node: node.start_byte)
-            for at in (within.start_byte, within.end_byte)
-        )
-        return [node for node in nodes[first:last] if node.end_byte <= within.end_byte]
+        return inner(within, nodes) if within else nodes
 
     def plays(self, part: str, node: Node | None) -> bool:
-        return node is not None and node in self.all(part, node)
+        return node in self._players(part)
+
+    def _by_text(self, part: str) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for node in self.all(part):
+            found.setdefault(self.source(node), []).append(node)
+        return found
 
     def enclosing(self, part: str, node: Node) -> Node | None:
         return next((each for each in ancestors(node) if self.plays(part, each)), None)
@@ -79,6 +83,8 @@ class Tree:
         return self._data[node.start_byte : node.end_byte].decode() if node else ""
 
     def span(self, node: Node) -> tuple[int, int]:
+        if len(self._data) == len(self.text):
+            return node.start_byte, node.end_byte
         return self._offset(*node.start_point), self._offset(*node.end_point)
 
     def _offset(self, row: int, column: int) -> int:
@@ -117,26 +123,28 @@ class Tree:
 
     def visible(self, node: Node) -> list[str]:
         """The names that the file binds in a function round the node, or in none. Latest first."""
-        names = []
-        for binding in self.all("binding"):
-            scope = self.enclosing("function", binding)
-            if scope and self.plays("function.name", binding):
-                scope = self.enclosing("function", scope)
-            if not scope or holds(scope, node):
-                names.append((binding.start_byte > node.start_byte, -binding.start_byte, binding))
-        names.sort(key=lambda each: each[:2])
-        return list(dict.fromkeys(self.source(binding) for *_, binding in names))
+        scopes = (None, node, *ancestors(node))
+        found = [binding for scope in scopes for binding in self._bound.get(scope, ())]
+        found.sort(key=lambda each: (each.start_byte > node.start_byte, -each.start_byte))
+        return list(dict.fromkeys(map(self.source, found)))
+
+    @functools.cached_property
+    def _bound(self) -> dict[Node | None, list[Node]]:
+        """The bindings, by the function in which they hold."""
+        owners: dict[Node, Node | None] = dict.fromkeys(self.all("binding"))
+        for function in self.all("function"):
+            name = function.child_by_field_name("name")
+            owners |= {each: function for each in self.all("binding", function) if each != name}
+        found: dict[Node | None, list[Node]] = {}
+        for binding, owner in owners.items():
+            found.setdefault(owner, []).append(binding)
+        return found
 
     def text_of(self, string: Node) -> str:
         return re.sub(r"""(?s)\A(["'`])(.*)\1\Z""", r"\2", self.source(string))
 
     def replace(self, node: Node, text: str) -> Edit:
         return Edit(self.path, *self.span(node), text)
-
-    def before(self, statement: Node, code: str) -> Edit:
-        """A line of code above a statement."""
-        line = first_line(statement)
-        return Edit(self.path, self.offset(line), self.offset(line), f"{self.indent(line)}{code}\n")
 
     def without(self, statement: Node) -> Edit:
         start, end = self.offset(first_line(statement)), self.offset(last_line(statement) + 1)
@@ -158,14 +166,22 @@ def last_line(node: Node) -> int:
     return row + (column > 0 or row == node.start_point[0])
 
 
-def holds(outer: Node, inner: Node) -> bool:
-    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte
+def holds(outer: Node, node: Node) -> bool:
+    return outer.start_byte <= node.start_byte and node.end_byte <= outer.end_byte
+
+
+def inner(outer: Node, nodes: list[Node]) -> list[Node]:
+    """Those that it holds, of nodes in the order of the text."""
+    first, last = (
+        bisect.bisect_left(nodes, at, key=lambda node: node.start_byte)
+        for at in (outer.start_byte, outer.end_byte)
+    )
+    return [node for node in nodes[first:last] if node.end_byte <= outer.end_byte]
 
 
 def ancestors(node: Node) -> Iterator[Node]:
-    while node.parent:
-        node = node.parent
-        yield node
+    while parent := node.parent:
+        yield (node := parent)
 
 
 def walk(node: Node, *types: str) -> Iterator[Node]:

@@ -5,6 +5,7 @@ A dialect puts errors of the machine into the families that Python has for them.
 
 from reknit.languages.shared.scene import Scene
 from reknit.languages.triage import before_source, system_error
+from reknit.records.repair import SURE
 
 
 def advice(scene: Scene) -> str | None:
@@ -27,7 +28,14 @@ def advice(scene: Scene) -> str | None:
             if is_stuck
             else "the failure is outside the project's own code"
         )
-    if scene.error.is_a("Deliberate"):
-        said = scene.message.partition("\n")[0][:300]
-        return f"the program's own check at {scene.frame.place} rejects its input: {said}"
-    return None
+    return rejection(scene) if scene.error.is_a("Deliberate") else None
+
+
+def rejection(scene: Scene) -> str:
+    said = scene.message.partition("\n")[0][:300]
+    return f"the program's own check at {scene.frame.place} rejects its input: {said}"
+
+
+def is_mendable(scene: Scene) -> bool:
+    """Whether a rule is sure of a failure that may also mean that something is missing."""
+    return any(each.support >= SURE for each in scene.case.language.readings(scene.case))

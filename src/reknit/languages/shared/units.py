@@ -33,14 +33,13 @@ def _origins(scene: Scene) -> list[tuple[str, int]]:
     """Where the names on the failing line were last given their meaning."""
     if not scene.case.failure.frame or scene.tree.root.has_error:
         return []
-    tree = scene.tree
-    used = {tree.source(node) for node in tree.own("name", scene.statement)}
     lines = {
-        tree.source(node): first_line(node)
-        for node in tree.all("binding")
-        if tree.source(node) in used and first_line(node) < scene.frame.line
+        name.text: binding.line
+        for name in scene.statement.direct("name")
+        for binding in scene.root.named(name.text, "binding")
+        if binding.line < scene.frame.line
     }
-    return [(tree.path, line) for line in sorted(lines.values(), reverse=True)[:3]]
+    return [(scene.frame.path, line) for line in sorted(lines.values(), reverse=True)[:3]]
 
 
 def _around(tree: Tree, line: int) -> Unit:

@@ -7,6 +7,7 @@ from typing import Any
 
 from reknit import diffs, languages
 from reknit.languages.report import Findings, entries
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.dialect import Described, Dialect, Entries
 from reknit.languages.shared.marks import Marks
 from reknit.languages.shared.tree import Tree
@@ -63,7 +64,7 @@ class Witness:
     def completed(self, error: Described, found: Entries, patch: Patch) -> Described:
         """With its frames, their source, and the values that a trial saw as it was raised."""
         frames = error.get("frames") or self.dialect.frames(error.get("stack", ""))
-        frames = frames or self.dialect.origin(error, self._trees(patch))
+        frames = frames or self.dialect.origin(error, self._roots(patch))
         frames = [self._with_code(frame, patch) for frame in frames[-MAX_FRAMES:]]
         seen = [
             each for kind, each in found if kind == "seen" and each["message"] == error["message"]
@@ -84,10 +85,14 @@ class Witness:
             kept["cause"] = self.completed(error["cause"], found, patch)
         return kept | {"frames": frames, "module": self.dialect.name}
 
-    def _trees(self, patch: Patch) -> Iterator[Tree]:
+    def _tree(self, path: str, patch: Patch) -> Tree:
+        return self.dialect.tree(path, self.workspace.text(path, patch))
+
+    def _roots(self, patch: Patch) -> Iterator[Code]:
         for path in self.sources(self.dialect.entry_files(), patch):
             with contextlib.suppress(Unreadable):
-                yield self.dialect.tree(path, self.workspace.text(path, patch))
+                tree = self._tree(path, patch)
+                yield Code(tree, tree.root)
 
     def _with_code(self, frame: Described, patch: Patch) -> Described:
         path = os.path.realpath(os.path.join(self.dialect.job.cwd, frame["path"]))
@@ -111,7 +116,7 @@ class Witness:
                 continue
             libraries = found[path] = []
             try:
-                tree = self.dialect.tree(path, self.workspace.text(path, patch))
+                tree = self._tree(path, patch)
             except Unreadable:
                 libraries.append(shown(path))
                 continue
@@ -129,7 +134,7 @@ class Witness:
         effects: list[str] = []
         for path, libraries in sources.items():
             try:
-                tree = self.dialect.tree(path, self.workspace.text(path, patch))
+                tree = self._tree(path, patch)
                 effects += self.dialect.effects(tree, libraries)
             except Unreadable:
                 effects.append(f"run {shown(path)}")
@@ -140,7 +145,7 @@ class Witness:
         job, paths = self.dialect.job, []
         for path in sources:
             with contextlib.suppress(Unreadable):
-                tree = self.dialect.tree(path, self.workspace.text(path, patch))
+                tree = self._tree(path, patch)
                 names = {tree.text_of(each).partition("\0")[0] for each in tree.all("string")}
                 for folder in (job.cwd, os.path.dirname(path)):
                     paths += [os.path.join(folder, name[:MAX_PATH]) for name in sorted(names)]

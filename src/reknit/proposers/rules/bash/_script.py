@@ -4,15 +4,15 @@ import re
 
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.shared._code import everywhere
 
 NAME = r"[A-Za-z_]\w*"
 LOOPS = ("while_statement", "for_statement", "c_style_for_statement")
+NUMERIC = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 EXPANSIONS = ("simple_expansion", "expansion")
 
 
 def commands(scene: Scene, *names: str) -> list[Code]:
-    return [each for each in everywhere(scene, "command") if each["name"].text in names]
+    return [each for each in scene.everywhere("command") if each["name"].text in names]
 
 
 def arguments(command: Code) -> list[Code]:
@@ -21,24 +21,23 @@ def arguments(command: Code) -> list[Code]:
 
 
 def functions(scene: Scene) -> dict[str, Code]:
-    return {each["name"].text: each for each in everywhere(scene, "function_definition")}
+    return {each["name"].text: each for each in scene.everywhere("function_definition")}
 
 
 def function_of(code: Code) -> Code:
     return code.inside("function_definition")
 
 
-def bindings(scene: Scene, name: str | None = None) -> list[Code]:
-    found = (Code(tree, node) for tree in scene.trees for node in tree.all("binding"))
-    return [each for each in found if name in (None, each.text)]
+def bindings(scene: Scene, name: str) -> list[Code]:
+    return [each for root in scene.roots for each in root.named(name, "binding")]
 
 
 def variables(scene: Scene) -> set[str]:
-    return {each.text for each in bindings(scene)}
+    return {name for tree in scene.trees for name in tree.by_text("binding")}
 
 
 def assignments(scene: Scene, name: str) -> list[Code]:
-    return [each for each in everywhere(scene, "variable_assignment") if each["name"].text == name]
+    return [each for each in scene.everywhere("variable_assignment") if each["name"].text == name]
 
 
 def unbound(scene: Scene) -> str:
@@ -53,7 +52,7 @@ def variable_in(code: Code) -> str:
 
 
 def arithmetic(scene: Scene) -> list[Code]:
-    found = everywhere(scene, "arithmetic_expansion", "compound_statement")
+    found = scene.everywhere("arithmetic_expansion", "compound_statement")
     return [each for each in found if each.text.startswith(("((", "$((", "$["))]
 
 
@@ -76,15 +75,15 @@ def is_tested(code: Code) -> bool:
 
 
 def array_names(scene: Scene) -> set[str]:
-    literal = {each.parent["name"].text for each in everywhere(scene, "array")}
-    indexed = {each["name"].text for each in everywhere(scene, "subscript")}
+    literal = {each.parent["name"].text for each in scene.everywhere("array")}
+    indexed = {each["name"].text for each in scene.everywhere("subscript")}
     return literal | indexed
 
 
 def sources_of(scene: Scene, names: set[str]) -> set[str]:
     """Those variables, and the ones that they are plain copies of."""
     found = set(names)
-    for each in reversed(everywhere(scene, "variable_assignment")):
+    for each in reversed(scene.everywhere("variable_assignment")):
         if each["name"].text in found and each["value"].text.lstrip('"').startswith("$"):
             found.add(variable_in(each["value"]))
     return found - {""}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.shared._code import reading
@@ -14,7 +13,7 @@ ERRORS = ("ShellError", "CommandFailed")
 
 def read(scene: Scene) -> Iterator[Reading]:
     yield from _after_options(scene)
-    function = _script.function_of(Code(scene.tree, scene.statement))
+    function = _script.function_of(scene.statement)
     position = _script.unbound(scene).lstrip("$")
     if not function or not position.isdigit():
         return

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import LOOPS, array_names, unbound
-from reknit.proposers.rules.shared._code import all_lines, everywhere, on_lines, reading
+from reknit.proposers.rules.shared._code import all_lines, on_lines, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError",)
@@ -29,7 +28,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         yield from reading("an element needs braces round it", 0.9, edits)
     if scene.matching(r"^(\[: )?[^:]*\d,[^:]*: (syntax error|integer)|\w,: No such file"):
         edits = [
-            edit for each in everywhere(scene, "array") for edit in each.substituted(", +", " ")
+            edit for each in scene.everywhere("array") for edit in each.substituted(", +", " ")
         ]
         yield from reading("spaces, and not commas, separate an array's elements", 0.85, edits)
 
@@ -41,7 +40,7 @@ def _read_arrays(scene: Scene) -> set[str]:
 def _bounded(scene: Scene) -> Iterator[Edit]:
     sizes = re.findall(rf"(\w+)={LENGTH}", scene.tree.text)
     size = "|".join([LENGTH, *(rf'"?\$?\{{?{name}\b\}}?"?' for name in sizes)])
-    for loop in Code(scene.tree, scene.statement).around(*LOOPS):
+    for loop in scene.statement.around(*LOOPS):
         head = loop["value"] or loop["condition"]
         from_one = loop["initializer"].matching(r"= *1$")
         if from_one and not re.search(r"- *1 *\]", loop.text):
@@ -55,9 +54,9 @@ def _bounded(scene: Scene) -> Iterator[Edit]:
 
 def _keyed(scene: Scene) -> Iterator[Edit]:
     line = scene.frame.line
-    entries = [each for each in everywhere(scene, "subscript") if each.line == line]
+    entries = [each for each in scene.everywhere("subscript") if each.line == line]
     names = {each["name"].text for each in entries if each["index"].matching(r"[$\"a-zA-Z]")}
-    literals = [each for each in everywhere(scene, "array") if each.matching(r"\[[\"'a-zA-Z]")]
+    literals = [each for each in scene.everywhere("array") if each.matching(r"\[[\"'a-zA-Z]")]
     names |= {each.parent["name"].text for each in literals if each.line <= line <= each.last_line}
     for name in sorted(names):
         if re.search(rf"-\w*A\w* [^\n]*\b{name}\b", scene.tree.text):

@@ -6,7 +6,7 @@ from reknit import spelling
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import arguments, commands, function_of
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError", "CommandFailed")
@@ -39,13 +39,13 @@ def read(scene: Scene) -> Iterator[Reading]:
             edits = [each["name"].replaced(meant) for each in commands(scene, name)]
             yield from reading(f"`{name}` is a slip for `{meant}`", likeness, edits)
     if scene.matching("^(E?UID|PPID): readonly variable"):
-        uses = [each for each in everywhere(scene, "variable_name", "word") if each.text == name]
+        uses = [each for each in scene.everywhere("variable_name", "word") if each.text == name]
         edits = [each.replaced(name.lower()) for each in uses]
         yield from reading(f"`{name}` is one of Bash's own variables", 0.75, edits)
 
 
 def _not_local(scene: Scene) -> Iterator[Edit]:
-    for each in everywhere(scene, "declaration_command"):
+    for each in scene.everywhere("declaration_command"):
         if each.text.startswith("local ") and not function_of(each):
             is_plain = all(part.type == "variable_assignment" for part in each.children)
             yield from each.substituted("^local +", "" if is_plain else "declare ")

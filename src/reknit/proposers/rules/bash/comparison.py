@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from reknit import bad_data
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.bash._script import functions, unbound, variable_in, variables
-from reknit.proposers.rules.shared._code import all_lines, everywhere, on_lines, reading
+from reknit.proposers.rules.bash._script import NUMERIC, functions, unbound, variable_in, variables
+from reknit.proposers.rules.shared._code import all_lines, on_lines, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError", "SyntaxError")
 FOR_TEXT = {"-eq": "=", "-ne": "!="}
 FOR_NUMBERS = {">=": "-ge", "<=": "-le", "=>": "-ge", ">": "-gt", "<": "-lt"}
 MISSPELT = {"-gte": "-ge", "-lte": "-le", "-neq": "-ne", "-eg": "-eq", "===": "==", "<>": "!="}
-NUMERIC = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -30,7 +29,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not value or bad_data.NUMBER.fullmatch(value):
         return
     tests = [
-        each for each in everywhere(scene, "binary_expression") if each["operator"].text in NUMERIC
+        each for each in scene.everywhere("binary_expression") if each["operator"].text in NUMERIC
     ]
     sides = [side for test in tests for side in (test["left"], test["right"])]
     names = variables(scene)
@@ -88,6 +87,6 @@ def _command_or_test(scene: Scene) -> Iterator[Reading]:
 
 
 def _doubled(scene: Scene) -> Iterator[Edit]:
-    for test in everywhere(scene, "test_command"):
+    for test in scene.everywhere("test_command"):
         if test.matching(r"^\[ .* (&&|\|\||=~) .* \]$"):
             yield test.replaced(f"[{test}]")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import NAME, bindings
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError",)
@@ -66,7 +66,7 @@ def _decimal_names(scene: Scene) -> set[str]:
     names = {name for name, each in held.items() if re.fullmatch(r"'-?\d*\.\d+'", each.text)}
     if not names and not re.search(r"\d\.\d", scene.frame.code):
         used = set(VARIABLE.findall(scene.frame.code))
-        names = {each.text for each in bindings(scene) if each.type == "word"} & used
+        names = {name for name in used if any(e.type == "word" for e in bindings(scene, name))}
     assignments = ASSIGNMENT.findall(scene.tree.text)
     for _ in assignments:
         names |= {name for name, *values in assignments if _has_decimals("".join(values), names)}
@@ -77,5 +77,5 @@ def _is_shown_bare(scene: Scene, name: str) -> bool:
     if not name:
         return not re.search(r"printf .*%[-\d]*\.\df", scene.frame.code)
     is_computed = re.search(rf"\b{name}(=\$\(\(| *[-+*/]=)", scene.tree.text)
-    uses = (each for each in everywhere(scene, "command") if each.matching(rf"\$\{{?{name}\b"))
+    uses = (each for each in scene.everywhere("command") if each.matching(rf"\$\{{?{name}\b"))
     return bool(is_computed) and any(not each.matching(r"^printf .*%[-\d]*\.\df") for each in uses)

@@ -6,7 +6,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import commands, function_of, is_tested
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("CommandFailed",)
@@ -22,7 +22,7 @@ WRAPPING = ("compound_statement", "redirected_statement", "pipeline", *_script.L
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    lists = [each for each in everywhere(scene, "list") if not _answers(scene, function_of(each))]
+    lists = [each for each in scene.everywhere("list") if not _answers(scene, function_of(each))]
     here = scene.frame.line
     idle = [each for each in lists if _is_an_action(each) and _is_last(each)]
     if any(each.line <= here <= each.last_line or _holds_line(each, here) for each in idle):
@@ -33,7 +33,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         edits = [each.followed(" 0") for each in returns]
         yield from reading("a bare `return` passes on the failure of the test", 0.75, edits)
     if scene.matching(r"^`return \S"):
-        yield from _result_as_status(scene, function_of(Code(scene.tree, scene.statement)))
+        yield from _result_as_status(scene, function_of(scene.statement))
 
 
 def _holds_line(action: Code, line: int) -> bool:
@@ -80,7 +80,7 @@ def _result_as_status(scene: Scene, function: Code) -> Iterator[Reading]:
         return
     edits = returns[0].substituted("^return", "echo")
     for call in calls:
-        following = Code(call.tree, call.node and call.node.next_named_sibling)
+        following = call.next
         if following.matching(r"\$\?"):
             edits += [
                 call.removed(),

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import NAME, bindings, function_of, unbound
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError", "CommandFailed")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    lost = {pipeline: _lost_in(pipeline) for pipeline in everywhere(scene, "pipeline")}
+    lost = {pipeline: _lost_in(pipeline) for pipeline in scene.everywhere("pipeline")}
     used = _behind(scene, set(re.findall(NAME, scene.frame.code)))
     here = scene.tree.offset(scene.frame.line)
     if any(names & used and pipeline.end <= here for pipeline, names in lost.items()):
@@ -32,7 +32,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _behind(scene: Scene, names: set[str]) -> set[str]:
-    for each in reversed(everywhere(scene, "variable_assignment")):
+    for each in reversed(scene.everywhere("variable_assignment")):
         if each["name"].text in names:
             names |= set(re.findall(NAME, each["value"].text))
     return names
@@ -43,7 +43,7 @@ def _lost_in(pipeline: Code) -> set[str]:
     last, tree = pipeline.child(-1), pipeline.tree
     if last.type != "while_statement" and last["name"].text not in ("read", "mapfile", "readarray"):
         return set()
-    changed = {tree.source(node) for node in tree.all("binding", last.node)}
+    changed = {each.text for each in last.all("binding")}
     changed |= set(re.findall(rf"\(\( *(?:\+\+)?({NAME})\S* *(?:\+\+|--|[-+*]?=|\)\))", last.text))
     return changed & set(re.findall(NAME, tree.text[pipeline.end :]))
 

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
-from reknit.proposers.rules.bash._script import EXPANSIONS, arguments, arithmetic, bindings
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.bash._script import EXPANSIONS, NUMERIC, arguments, arithmetic, bindings
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError",)
-NUMERIC = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 # `10#` takes no minus sign.
 SIGNED = re.compile("amount|balance|delta|diff|change|offset|temp")
 
@@ -53,10 +52,10 @@ def _operands(code: Code) -> Iterator[Code]:
 
 def _other_numbers(scene: Scene) -> Iterator[Code]:
     """An index, `[[` and printf read numbers as arithmetic does. `[` does not."""
-    for entry in everywhere(scene, "subscript"):
+    for entry in scene.everywhere("subscript"):
         is_keyed = re.search(rf"-\w*A\w* [^\n]*\b{entry['name']}\b", entry.tree.text)
         yield from [entry["index"]] if _script.variable_in(entry["index"]) and not is_keyed else ()
-    for test in everywhere(scene, "binary_expression"):
+    for test in scene.everywhere("binary_expression"):
         if test["operator"].text in NUMERIC and test.inside("test_command").text.startswith("[["):
             yield from (test["left"], test["right"])
     for command in _script.commands(scene, "printf"):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import EXPANSIONS, bindings, unbound, variable_in
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)
@@ -14,13 +14,13 @@ ERRORS = ("ShellError",)
 
 def read(scene: Scene) -> Iterator[Reading]:
     name = unbound(scene).lstrip("$")
-    uses = [each for each in everywhere(scene, *EXPANSIONS) if name and variable_in(each) == name]
+    uses = [each for each in scene.everywhere(*EXPANSIONS) if name and variable_in(each) == name]
     here = [each for each in uses if each.tree is scene.tree and each.line == scene.frame.line]
     if not here:
         return
     copy = here[0].inside("variable_assignment")
     asked = copy["name"].text if variable_in(copy["value"]) == name else name
-    tests = [each for each in everywhere(scene, "test_command") if _asks(each, asked)]
+    tests = [each for each in scene.everywhere("test_command") if _asks(each, asked)]
     has_default = asked != name and re.search(rf"\$\{{{asked}:[-=]", scene.tree.text)
     if (not tests and not has_default) or any(map(_rejects, tests)):
         return

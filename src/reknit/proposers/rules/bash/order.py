@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
-from reknit.proposers.rules.shared._code import moved, root
+from reknit.proposers.rules.shared._code import moved
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    tree, name = scene.tree, scene.message.partition(":")[0]
-    statements = root(tree).children
+    name = scene.message.partition(":")[0]
+    statements = scene.root.children
     working = [each for each in statements if each.type != "function_definition"]
     if scene.matching("command not found") and name in _script.functions(scene):
         names = _script.functions(scene).keys()

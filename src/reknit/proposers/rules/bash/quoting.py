@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import EXPANSIONS, assignments, variable_in
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError", "CommandFailed")
@@ -39,7 +39,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _unquoted(scene: Scene) -> Iterator[Code]:
-    for each in everywhere(scene, *EXPANSIONS, "command_substitution"):
+    for each in scene.everywhere(*EXPANSIONS, "command_substitution"):
         word = each.parent if each.parent.type == "concatenation" else each
         context = word.inside(*CONTEXTS)
         is_split = context and not context.text.startswith(("[[", "$((", "((", "{"))
@@ -72,7 +72,7 @@ def _quoted(words: list[Code]) -> Iterator[Edit]:
 
 
 def _loops(scene: Scene) -> Iterator[Edit]:
-    for loop in everywhere(scene, "for_statement"):
+    for loop in scene.everywhere("for_statement"):
         value = loop["value"]
         if whole := value.matching(r"^\$(?:[@*]|\{(\w+)\[[@*]\]\})$"):
             yield value.replaced(f'"${{{whole[1]}[@]}}"' if whole[1] else '"$@"')
@@ -96,7 +96,7 @@ def _is_a_piece(scene: Scene) -> bool:
     piece = re.escape(named[1].rpartition("/")[2])
     values = [each.text for each in scene.frame.variables.values()]
     texts = [*values, *failure.arguments, *failure.inputs.values(), *_names_near(scene)]
-    texts += [each.text for each in everywhere(scene, "string_content", "raw_string")]
+    texts += [each.text for each in scene.everywhere("string_content", "raw_string")]
     return any(re.search(rf"(?<!\w){piece} +[\w(]|\w +{piece}(?!\w)", text) for text in texts)
 
 

@@ -7,7 +7,7 @@ from reknit import bad_data
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import arguments, unbound
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)
@@ -15,8 +15,8 @@ SEPARATORS = {",": ",", ":": ":", ";": "';'", "|": "'|'", "\t": "$'\\t'"}
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    here = Code(scene.tree, scene.statement)
-    loops = [*here.around("while_statement")] or everywhere(scene, "while_statement")
+    here = scene.statement
+    loops = [*here.around("while_statement")] or scene.everywhere("while_statement")
     loops = [each for each in loops if each["condition"].matching(r"\bread\b")]
     if len(loops) != 1:
         return

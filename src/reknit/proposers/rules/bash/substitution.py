@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import NAME, unbound
-from reknit.proposers.rules.shared._code import all_lines, failing, on_lines, reading
+from reknit.proposers.rules.shared._code import all_lines, on_lines, reading
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)
@@ -61,7 +61,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _for_another_program(scene: Scene, missing: str) -> Iterator[Reading]:
-    for text in failing(scene, "string"):
+    for text in scene.on_line("string"):
         if text.parent["name"].text == "awk" and text.matching(r"\{.*\}"):
             edits = text.substituted(r"(?<!\\)\$(\d|NF)", r"\\$\1")
             yield from reading("in double quotes, Bash takes awk's fields as its own", 0.85, edits)

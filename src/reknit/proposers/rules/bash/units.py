@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import arithmetic, variable_in
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)
@@ -18,7 +18,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     tests = [
         each
-        for each in everywhere(scene, "binary_expression")
+        for each in scene.everywhere("binary_expression")
         if each["operator"].matching("^-[a-z]{2}$")
     ]
     operands = [side for test in tests for side in (test["left"], test["right"])]

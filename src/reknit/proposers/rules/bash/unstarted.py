@@ -8,7 +8,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import LOOPS, NAME, bindings, function_of, unbound
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError",)
@@ -38,7 +38,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     # A start that is there but misspelt is the likelier fault, and may not be 0.
     for other, likeness in spelling.near(name, _script.variables(scene)):
-        uses = [each for each in everywhere(scene, "variable_name") if each.text == other]
+        uses = [each for each in scene.everywhere("variable_name") if each.text == other]
         if len(uses) == 1 and uses[0].start < changes[0].start:
             slip = f"`{other}` is a slip for `{name}`"
             yield Reading(slip, min(1.0, likeness + 0.2), (uses[0].replaced(name),))
@@ -71,12 +71,12 @@ def _start(name: str, changes: list[Code]) -> str:
 
 
 def _is_only_in(scene: Scene, name: str, holder: Code) -> bool:
-    return all(each in holder for each in everywhere(scene, "variable_name") if each.text == name)
+    return all(each in holder for each in scene.everywhere("variable_name") if each.text == name)
 
 
 def _entries(scene: Scene) -> Iterator[Edit]:
     """Only where an entry is added to, or asked whether it is there."""
-    for entry in everywhere(scene, "subscript"):
+    for entry in scene.everywhere("subscript"):
         expansion = entry.parent if entry.parent.text == f"${{{entry}}}" else None
         assignment = entry.inside("variable_assignment")
         if assignment["name"].text == entry.text and entry in assignment["value"]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash._script import NAME, commands, functions
-from reknit.proposers.rules.shared._code import all_lines, everywhere, on_lines, reading
+from reknit.proposers.rules.shared._code import all_lines, on_lines, reading
 from reknit.records.repair import Reading
 
 ERRORS = ("ShellError", "CommandFailed")
@@ -26,7 +26,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if scene.matching(r"\$\{?\w+.*: (No such file|integer)"):
         quoted = [
             each
-            for each in everywhere(scene, "raw_string")
+            for each in scene.everywhere("raw_string")
             if each.matching(r"^'[\w/.]*\$\{?[a-zA-Z][\w/.}]*'$")
         ]
         edits = [each.replaced(f'"{each.text[1:-1]}"') for each in quoted]

@@ -3,10 +3,8 @@
 import re
 from typing import NamedTuple
 
-from tree_sitter import Node
-
 from reknit.languages.go import scopes
-from reknit.languages.go.scopes import part, side
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 
 DESCRIBED = r" \((?:untyped (?P<untyped>\w+)[^()]*|[\w, ]+? of (?:\w+ )?type (?P<have>.+?))\)"
@@ -19,32 +17,32 @@ MISMATCHED = re.compile(r"^invalid operation: (.+) \(mismatched types (.+) and (
 
 
 class Mismatch(NamedTuple):
-    node: Node
+    node: Code
     have: str
     want: str
-    partner: Node | None = None  # the other operand, either of which may be the wrong one
+    partner: Code | None = None  # the other operand, either of which may be the wrong one
 
 
-def quoted(scene: Scene, code: str, *types: str) -> Node | None:
+def quoted(scene: Scene, code: str, *types: str) -> Code:
     """The node that the compiler quotes, in its own layout and with long literals left out."""
-    tree = scene.tree
     pattern = re.escape("".join(code.split())).replace("…", ".*")
-    nodes = (each for each in scene.on_line(*types) if each.is_named)
-    found = [each for each in nodes if re.fullmatch(pattern, scopes.squeezed(tree, each))]
+    nodes = (each for each in scene.on_line(*types) if each.node and each.node.is_named)
+    found = [each for each in nodes if re.fullmatch(pattern, scopes.squeezed(each))]
+    line = scene.tree.offset(scene.frame.line)
     column = int(scene.error.details["column"]) - 1
     # In a trial, a marker may have stood before the statement.
-    shifted = column - len(scene.dialect.marker(tree.path, 1) or "")
+    shifted = column - len(scene.dialect.marker(scene.tree.path, 1) or "")
     return min(
         reversed(found),  # of nodes with one text, the innermost
-        key=lambda each: min(abs(each.start_point[1] - at) for at in (column, shifted)),
-        default=None,
+        key=lambda each: min(abs(each.start - line - at) for at in (column, shifted)),
+        default=scene.root.nothing,
     )
 
 
-def about(scene: Scene, pattern: str, *types: str) -> Node | None:
+def about(scene: Scene, pattern: str, *types: str) -> Code:
     """The node that a pattern's first group quotes."""
     found = scene.matching(pattern)
-    return quoted(scene, found[1], *types) if found else None
+    return quoted(scene, found[1], *types) if found else scene.root.nothing
 
 
 def mismatches(scene: Scene) -> list[Mismatch]:
@@ -59,8 +57,8 @@ def mismatches(scene: Scene) -> list[Mismatch]:
         return []
     ours, theirs = _named(found[2]), _named(found[3])
     if whole.type == "assignment_statement":
-        return [Mismatch(side(whole, "right")[0], theirs, ours)]
-    left, right = part(whole, "left"), part(whole, "right")
+        return [Mismatch(whole["right"].child(0), theirs, ours)]
+    left, right = whole["left"], whole["right"]
     return [Mismatch(left, ours, theirs, right), Mismatch(right, theirs, ours, left)]
 
 

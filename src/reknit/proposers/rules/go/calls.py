@@ -4,12 +4,10 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit import spelling
 from reknit.languages.go import scopes
 from reknit.languages.go.inference import Types
-from reknit.languages.go.scopes import parent, part, side
+from reknit.languages.shared.code import Code, texts
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.go import _compiler
 from reknit.proposers.rules.go._compiler import Mismatch
@@ -28,33 +26,30 @@ USUAL = {
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    tree = scene.tree
     short = scene.matching(r"^not enough arguments in call to (\S+)|(make)\(.*\) expects 2")
     if short:
-        for call in scopes.calls(tree, re.escape(short[1] or short[2]), scene.statement):
+        for call in scopes.calls(scene.statement, re.escape(short[1] or short[2])):
             yield from _completed(scene, call)
     for slip in _compiler.mismatches(scene):
-        source = tree.source(slip.node)
+        source = slip.node.text
         if slip.have.startswith("func() ") and not slip.want.startswith("func"):
-            yield Reading(
-                f"`{source}` is not called", 0.85, (tree.replace(slip.node, f"{source}()"),)
-            )
-        elif parent(slip.node).type == "argument_list":
+            yield Reading(f"`{source}` is not called", 0.85, (slip.node.replaced(f"{source}()"),))
+        elif slip.node.parent.type == "argument_list":
             yield from _spread(scene, slip)
-            yield from _swapped(scene, parent(parent(slip.node)))
+            yield from _swapped(scene, slip.node.parent.parent)
     value = _compiler.about(scene, r"cannot call (?:non-function )?(\S+\.\w+) \(")
-    if value and not side(parent(value), "arguments"):
-        edit = tree.replace(parent(value), tree.source(value))
-        yield Reading(f"`{tree.source(value)}` is a field, not a method", 0.85, (edit,))
+    if value and not value.parent["arguments"].children:
+        edit = value.parent.replaced(value.text)
+        yield Reading(f"`{value}` is a field, not a method", 0.85, (edit,))
 
 
-def _completed(scene: Scene, call: Node) -> Iterator[Reading]:
-    tree, types = scene.tree, Types(scene)
-    name, arguments = scopes.callee(tree, call), side(call, "arguments")
-    given = [*map(tree.source, arguments)]
+def _completed(scene: Scene, call: Code) -> Iterator[Reading]:
+    types = Types(scene)
+    name, arguments = call["function"].text, call["arguments"].children
+    given = texts(arguments)
 
     def passing(values: list[str], support: float) -> Reading:
-        edit = tree.replace(part(call, "arguments"), f"({', '.join(values)})")
+        edit = call["arguments"].replaced(f"({', '.join(values)})")
         return Reading(f"`{name}` takes another argument", support, (edit,))
 
     if usual := USUAL.get((name, len(given))):
@@ -66,26 +61,26 @@ def _completed(scene: Scene, call: Node) -> Iterator[Reading]:
             types.of(a) not in ("", b) for a, b in zip(arguments, others, strict=True)
         ):
             continue
-        for visible in set(tree.visible(call)) - set(given):
-            binding = scopes.declaration(tree, call, visible)
+        for visible in set(call.visible) - set(given):
+            binding = scopes.declaration(call, visible)
             if binding and missing and types.of(binding) == kind:
                 is_meant = spelling.senses(missing) <= spelling.senses(visible)
-                is_idle = not scopes.uses(tree, binding)
+                is_idle = not scopes.uses(binding)
                 support = 0.8 if is_meant else 0.6 if is_idle else 0.3
                 yield passing([*given[:at], visible, *given[at:]], support)
 
 
 def _spread(scene: Scene, slip: Mismatch) -> Iterator[Reading]:
-    tree, call = scene.tree, parent(parent(slip.node))
+    call = slip.node.parent.parent
     parameters = Types(scene).parameters(call)
-    is_open = scopes.callee(tree, call) == "append" or any("..." in kind for _, kind in parameters)
-    if is_open and slip.have == f"[]{slip.want}" and slip.node == side(call, "arguments")[-1]:
-        edit = tree.replace(slip.node, f"{tree.source(slip.node)}...")
+    is_open = call["function"].text == "append" or any("..." in kind for _, kind in parameters)
+    if is_open and slip.have == f"[]{slip.want}" and slip.node == call["arguments"].child(-1):
+        edit = slip.node.replaced(f"{slip.node}...")
         yield Reading("`...` passes a slice's elements", 0.85, (edit,))
 
 
-def _swapped(scene: Scene, call: Node) -> Iterator[Reading]:
-    tree, types, arguments = scene.tree, Types(scene), side(call, "arguments")
+def _swapped(scene: Scene, call: Code) -> Iterator[Reading]:
+    types, arguments = Types(scene), call["arguments"].children
     wanted = [kind for _, kind in types.parameters(call)]
     wrong = [
         (a, kind)
@@ -94,5 +89,5 @@ def _swapped(scene: Scene, call: Node) -> Iterator[Reading]:
     ]
     for (one, first), (other, second) in itertools.combinations(wrong, 2):
         if (types.of(one), types.of(other)) == (second, first):
-            edits = (tree.replace(one, tree.source(other)), tree.replace(other, tree.source(one)))
+            edits = (one.replaced(other.text), other.replaced(one.text))
             yield Reading("two arguments are the wrong way round", 0.95, edits)

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reknit.languages.go import scopes
 from reknit.languages.go.inference import COMPARISONS
-from reknit.languages.go.scopes import parent
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.go import _compiler
 from reknit.records.repair import Edit, Reading
@@ -16,13 +14,12 @@ ONE_CHARACTER = re.compile(r'"([^"\\]|\\[ntr\\"])"')
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    tree = scene.tree
     for slip in _compiler.mismatches(scene):
-        source = tree.source(slip.node)
-        is_compared = slip.partner and scopes.operator(parent(slip.node)) in COMPARISONS
-        other = tree.source(slip.partner)
+        source = slip.node.text
+        is_compared = slip.partner and slip.node.parent["operator"].text in COMPARISONS
+        other = slip.partner.text if slip.partner else ""
         if slip.want in CHARACTERS and ONE_CHARACTER.fullmatch(source):
-            if slip.partner and scopes.operator(parent(slip.node)) == "+":
+            if slip.partner and slip.node.parent["operator"].text == "+":
                 continue
             inner = source[1:-1].replace('\\"', '"').replace("'", "\\'")
             code = f"'{inner}'"
@@ -39,12 +36,12 @@ def read(scene: Scene) -> Iterator[Reading]:
         else:
             continue
         reason = f"`{source}` is {slip.have}, where {slip.want} is needed"
-        yield Reading(reason, 0.8, (tree.replace(slip.node, code),))
+        yield Reading(reason, 0.8, (slip.node.replaced(code),))
     if scene.matching("more than one character in rune literal|empty rune literal"):
-        start = tree.offset(scene.frame.line)
-        line = tree.lines[scene.frame.line - 1]
+        start = scene.tree.offset(scene.frame.line)
+        line = scene.tree.lines[scene.frame.line - 1]
         edits = tuple(
-            Edit(tree.path, start + found.start(), start + found.end(), _as_string(found[0]))
+            Edit(scene.tree.path, start + found.start(), start + found.end(), _as_string(found[0]))
             for found in re.finditer(r""""(?:[^"\\]|\\.)*"|'((?:[^'\\]|\\.)*)'""", line)
             if found[1] is not None and not re.fullmatch(r"\\?.", found[1])
         )

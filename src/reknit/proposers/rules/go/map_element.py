@@ -2,26 +2,24 @@
 
 from collections.abc import Iterator
 
-from reknit.languages.go.scopes import parent, part
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import walk
-from reknit.proposers.rules.go import _compiler, _edits
+from reknit.proposers.rules.go import _compiler
 from reknit.records.repair import Reading
 
 ERRORS = ("CompileError",)
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    tree, statement = scene.tree, scene.statement
+    statement = scene.statement
     field = _compiler.about(scene, r"^cannot assign to struct field (.+) in map")
     if field:
-        element = part(field, "operand")
+        element = field["operand"]
     elif scene.matching(r"^cannot call pointer method"):
-        owners = (part(each, "operand") for each in scene.on_line("selector_expression"))
-        element = next((each for each in owners if each.type == "index_expression"), tree.root)
+        owners = (each["operand"] for each in scene.on_line("selector_expression"))
+        element = next((each for each in owners if each.type == "index_expression"), scene.root)
     else:
         return
-    if element.type != "index_expression" or statement.child_by_field_name("body"):
+    if element.type != "index_expression" or statement["body"]:
         return
     if statement.type not in (
         "assignment_statement",
@@ -30,21 +28,19 @@ def read(scene: Scene) -> Iterator[Reading]:
         "expression_statement",
     ):
         return
-    source, last = tree.source(element), statement
+    source, last = element.text, statement
     # The statements that follow on the same element share the one copy.
-    while (following := last.next_named_sibling) and tree.source(following).startswith(
-        f"{source}."
-    ):
+    while (following := last.next) and following.text.startswith(f"{source}."):
         last = following
-    name = _edits.fresh(tree, "entry")
+    name = scene.root.free_name("entry")
     renamed = [
-        tree.replace(each, name)
-        for each in walk(parent(statement), "index_expression")
-        if tree.source(each) == source and statement.start_byte <= each.start_byte < last.end_byte
+        each.replaced(name)
+        for each in statement.parent.find("index_expression")
+        if each.text == source and statement.start <= each.start < last.end
     ]
     edits = (
-        _edits.above(tree, statement, f"{name} := {source}"),
+        statement.line_above(f"{name} := {source}"),
         *renamed,
-        _edits.below(tree, last, f"{source} = {name}"),
+        last.line_below(f"{source} = {name}"),
     )
     yield Reading("a struct in a map is copied out, changed and put back", 0.85, edits)

@@ -15,13 +15,13 @@ def read(scene: Scene) -> Iterator[Reading]:
     found = scene.matching(UNKNOWN)
     if not found:
         return
-    tree, typed = scene.tree, found[1] or found[2]
+    typed = found[1] or found[2]
     paths = [*library.own(scene), *library.packages(scene)]
     meant = dict(spelling.near(typed, paths))
     meant |= {path: 0.8 for path in paths if library.short(path) == library.short(typed)}
-    for node in (each for each in tree.all("import") if tree.text_of(each) == typed):
+    for node in (each for each in scene.root.all("import") if each.unquoted == typed):
         for path, support in meant.items():
-            is_used = f"{library.short(path)}." in tree.text
+            is_used = f"{library.short(path)}." in scene.tree.text
             support += 0.15 * (is_used + (path == "math/rand") - 1)
-            edit = tree.replace(node, f'"{path}"')
+            edit = node.replaced(f'"{path}"')
             yield Reading(f"`{typed}` is a slip for `{path}`", support, (edit,))

@@ -3,14 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit import spelling
 from reknit.languages.go import library, scopes
 from reknit.languages.go.inference import Types
-from reknit.languages.go.scopes import items, parent
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import first_line, holds
 from reknit.records.repair import Reading
 
 ERRORS = ("CompileError",)
@@ -37,39 +34,38 @@ def read(scene: Scene) -> Iterator[Reading]:
     if is_package:
         names = [*library.members(scene, owner), *_declared(scene, owner)]
     else:
-        names = Types(scene).members(owner or Types(scene).of(items(parent(nodes[0]))[0]))
+        names = Types(scene).members(owner or Types(scene).of(nodes[0].parent.child(0)))
     if typed in names:
         yield from _exported(scene, typed)
         return
     offered = scene.matching(r"but (?:does )?have (?:field |method )?(\w+)\)?$")
     for meant, support in [(offered[1], 0.9)] if offered else _near(typed, names):
-        edits = tuple(scene.tree.replace(node, meant) for node in nodes)
+        edits = tuple(node.replaced(meant) for node in nodes)
         yield Reading(f"`{typed}` is a slip for `{meant}`", support, edits)
 
 
-def _uses(scene: Scene, name: str) -> list[Node]:
+def _uses(scene: Scene, name: str) -> list[Code]:
     """The failing one, and those that are written just like it."""
-    tree = scene.tree
-    spelt = [each for each in (*tree.all("member"), *tree.all("name")) if tree.source(each) == name]
+    spelt = scene.root.named(name, "member") + scene.root.named(name)
     # A bare name is the member only as the key of a literal, or as a package's type.
     spelt = [
         each
         for each in spelt
         if (
-            parent(each).type in ("selector_expression", "qualified_type")
-            and each == items(parent(each))[1]
+            each.parent.type in ("selector_expression", "qualified_type")
+            and each == each.parent.child(1)
         )
-        or tree.text[tree.span(each)[1] :].startswith(":")
+        or scene.tree.text.startswith(":", each.end)
     ]
-    failing = [each for each in spelt if first_line(each) == scene.frame.line]
-    function = scopes.around(scene.statement, *scopes.FUNCTIONS) or scene.statement
+    failing = [each for each in spelt if each.line == scene.frame.line]
+    function = scene.statement.inside(*scopes.FUNCTIONS) or scene.statement
     return [
         each
         for each in spelt
         if each in failing[:1]
         or (
-            (failing and each.type == "field_identifier" and holds(function, each))
-            and tree.source(parent(each)) == tree.source(parent(failing[0]))
+            (failing and each.type == "field_identifier" and each in function)
+            and each.parent.text == failing[0].parent.text
         )
     ]
 
@@ -87,26 +83,24 @@ def _near(typed: str, names: list[str]) -> list[tuple[str, float]]:
 
 def _declared(scene: Scene, package: str) -> list[str]:
     return [
-        tree.source(binding)
-        for tree in scene.trees
-        if re.search(rf"(?m)^package {package}\b", tree.text)
-        for binding in tree.all("binding")
-        if scopes.scope_of(binding) == tree.root
+        binding.text
+        for root in scene.roots
+        if re.search(rf"(?m)^package {package}\b", root.tree.text)
+        for binding in root.all("binding")
+        if scopes.scope_of(binding) == root
     ]
 
 
 def _exported(scene: Scene, name: str) -> Iterator[Reading]:
     """Another package of the project has it, in lower case."""
     meant, edits = name[0].upper() + name[1:], []
-    for tree in scene.trees:
-        if re.search(rf"\b{meant}\(|\.{meant}\b", tree.text):
+    for root in scene.roots:
+        if re.search(rf"\b{meant}\(|\.{meant}\b", root.tree.text):
             return
-        edits += [
-            tree.replace(each, meant) for each in tree.all("member") if tree.source(each) == name
-        ]
-        for each in scopes.named(tree, name):
-            binding = scopes.declaration(tree, each)
-            is_key = tree.text[tree.span(each)[1] :].startswith(": ")
-            if is_key or not binding or scopes.scope_of(binding) == tree.root:
-                edits.append(tree.replace(each, meant))
+        edits += [each.replaced(meant) for each in root.named(name, "member")]
+        for each in root.named(name):
+            binding = scopes.declaration(each)
+            is_key = root.tree.text.startswith(": ", each.end)
+            if is_key or not binding or scopes.scope_of(binding) == root:
+                edits.append(each.replaced(meant))
     yield Reading(f"`{name}` needs a capital to be seen from another package", 0.75, tuple(edits))

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit import spelling
 from reknit.languages.go import scopes
 from reknit.languages.go.inference import FLOAT, INTEGER, Types
-from reknit.languages.go.scopes import items, parent, part
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree, walk
 from reknit.proposers.rules.go import _compiler, _edits, _formats, _loops, _numbers
 from reknit.proposers.rules.go._compiler import Mismatch
 from reknit.records.repair import Edit, Reading
@@ -32,11 +29,10 @@ WIDTHS = (
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    tree = scene.tree
     found = _compiler.mismatches(scene)
     constant = _compiler.about(scene, r"^(\S+) \(untyped float constant.*\) truncated to")
-    if constant and parent(constant).type == "binary_expression":
-        other = next(each for each in items(parent(constant)) if each != constant)
+    if constant and constant.parent.type == "binary_expression":
+        other = next(each for each in constant.parent.children if each != constant)
         found = [Mismatch(other, "int", "float64", constant)]
     elif constant:
         found = [Mismatch(constant, "float64", "int")]
@@ -44,16 +40,16 @@ def read(scene: Scene) -> Iterator[Reading]:
         found = [Mismatch(index, "float64", "int")]
     for each in found:
         # A loop's index that was taken for its element converts without complaint.
-        cap = 0.45 if _loops.lone_index(scene, each.node) else 1
+        cap = 0.45 if _loops.uses_lone_index(scene, each.node) else 1
         for support, edits in _conversions(scene, each):
-            reason = f"`{tree.source(each.node)}` is {each.have}, where {each.want} is needed"
+            reason = f"`{each.node}` is {each.have}, where {each.want} is needed"
             yield Reading(reason, min(support, cap), tuple(edits))
 
 
 def _conversions(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edit]]]:
-    tree, types = scene.tree, Types(scene)
+    types = Types(scene)
     have, want = types.underlying(slip.have), types.underlying(slip.want)
-    whole = [_edits.wrapped(tree, slip.node, slip.want)]
+    whole = [_edits.wrapped(slip.node, slip.want)]
     if want == "time.Duration":
         yield from _duration(scene, slip)
     elif INTEGER.fullmatch(have) and FLOAT.fullmatch(want):
@@ -65,12 +61,10 @@ def _conversions(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edi
             yield 0.4, whole
             yield from _retyped(scene, slip)
     elif INTEGER.fullmatch(have) and INTEGER.fullmatch(want):
-        is_digit = (
-            have in WIDTHS[:2] and want not in WIDTHS[:2] and "'" not in _made_of(tree, slip.node)
-        )
+        is_digit = have in WIDTHS[:2] and want not in WIDTHS[:2] and "'" not in _made_of(slip.node)
         if is_digit:  # its code, or the digit that it is?
-            code = f"{slip.want}({tree.source(slip.node)} - '0')"
-            yield from ((0.45, [tree.replace(slip.node, code)]), (0.4, whole))
+            code = f"{slip.want}({slip.node} - '0')"
+            yield from ((0.45, [slip.node.replaced(code)]), (0.4, whole))
         elif not slip.partner or _width(slip.have) < _width(slip.want):
             yield 0.75, whole
     elif FLOAT.fullmatch(have) and FLOAT.fullmatch(want):
@@ -78,8 +72,8 @@ def _conversions(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edi
             yield 0.75 if have != want or not slip.partner else 0.55, whole
 
 
-def _made_of(tree: Tree, node: Node) -> str:
-    return tree.source(scopes.source_of(tree, node))
+def _made_of(node: Code) -> str:
+    return scopes.source_of(node).text
 
 
 def _width(kind: str) -> int:
@@ -88,18 +82,18 @@ def _width(kind: str) -> int:
 
 def _to_fraction(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edit]]]:
     """An integer division has lost its fraction before any conversion of its result."""
-    tree, node = scene.tree, slip.node
-    whole = [_edits.wrapped(tree, node, slip.want)]
-    origin = scopes.source_of(tree, node)
+    node = slip.node
+    whole = [_edits.wrapped(node, slip.want)]
+    origin = scopes.source_of(node)
     divisions = _numbers.divisions(origin)
-    if not divisions or any(_numbers.is_floor_meant(tree, each) for each in divisions):
+    if not divisions or any(_numbers.is_floor_meant(each) for each in divisions):
         yield 0.75, whole
         return
-    early = _numbers.widened(tree, origin, slip.want)
+    early = _numbers.widened(origin, slip.want)
     if origin == node:
         yield from ((0.8, early), (0.35, whole))
         return
-    name = tree.source(node)
+    name = node.text
     is_fraction = spelling.senses(name) & FRACTIONAL or "f" in _formats.verbs(scene, name)
     is_whole = "d" in _formats.verbs(scene, name)
     yield from [(0.75 if is_fraction else 0.45, early)] * (not is_whole)
@@ -108,41 +102,41 @@ def _to_fraction(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edi
 
 def _retyped(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edit]]]:
     """What takes a fraction was declared as an integer, as by `total := 0`."""
-    tree, target = scene.tree, scopes.target_of(slip.node)
-    while target and target.type == "index_expression":
-        target = part(target, "operand")
-    function = scopes.around(slip.node, *scopes.FUNCTIONS)
+    target = scopes.target_of(slip.node)
+    while target.type == "index_expression":
+        target = target["operand"]
+    function = slip.node.inside(*scopes.FUNCTIONS)
     if scopes.holder(slip.node).type == "return_statement" and function:
-        result = function.child_by_field_name("result")
-        if result and tree.source(result) == slip.want:
-            is_shown = _formats.verbs(scene, tree.name_of(function)) == {"f"}
-            yield 0.75 if is_shown else 0.35, [tree.replace(result, slip.have)]
-    binding = target and scopes.declaration(tree, target)
-    verbs = _formats.verbs(scene, tree.source(binding)) if binding else {"d"}
+        result = function["result"]
+        if result.text == slip.want:
+            is_shown = _formats.verbs(scene, function["name"].text) == {"f"}
+            yield 0.75 if is_shown else 0.35, [result.replaced(slip.have)]
+    binding = scopes.declaration(target)
+    verbs = _formats.verbs(scene, binding.text) if binding else {"d"}
     if not binding or "d" in verbs:
         return
-    holder, value, name = scopes.holder(binding), scopes.value_of(binding), tree.source(binding)
-    stated = [each for each in walk(holder, "type_identifier") if tree.source(each) == slip.want]
-    if len(tree.all("binding", holder)) > 1 or holder.type == "parameter_declaration":
+    holder, value, name = scopes.holder(binding), scopes.value_of(binding), binding.text
+    stated = [each for each in holder.find("type_identifier") if each.text == slip.want]
+    if len(holder.all("binding")) > 1 or holder.type == "parameter_declaration":
         return
     if stated:
-        edit = tree.replace(stated[-1], slip.have)
-    elif tree.source(value) == "0" and tree.plays("statement", holder):
-        edit = tree.replace(holder, f"var {name} {slip.have}")
+        edit = stated[-1].replaced(slip.have)
+    elif value.text == "0" and holder.plays("statement"):
+        edit = holder.replaced(f"var {name} {slip.have}")
     elif value and not _numbers.divisions(value):
-        edit = _edits.wrapped(tree, value, slip.have)
+        edit = _edits.wrapped(value, slip.have)
     else:
         return
-    yield 0.8 if "f" in verbs else 0.65 if tree.source(value) == "0" or stated else 0.45, [edit]
+    yield 0.8 if "f" in verbs else 0.65 if value.text == "0" or stated else 0.45, [edit]
 
 
 def _duration(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edit]]]:
     """Only a product with a unit says what the number counts."""
-    tree, product = scene.tree, parent(slip.node)
-    if not slip.partner or scopes.operator(product) not in ("*", "/"):
+    product = slip.node.parent
+    if not slip.partner or product["operator"].text not in ("*", "/"):
         return
     if INTEGER.fullmatch(slip.have):
-        yield 0.85, [_edits.wrapped(tree, slip.node, slip.want)]
-    elif slip.have == "float64" and scopes.operator(product) == "*":
-        code = f"time.Duration({tree.source(slip.node)} * float64({tree.source(slip.partner)}))"
-        yield 0.85, [tree.replace(product, code)]
+        yield 0.85, [_edits.wrapped(slip.node, slip.want)]
+    elif slip.have == "float64" and product["operator"].text == "*":
+        code = f"time.Duration({slip.node} * float64({slip.partner}))"
+        yield 0.85, [product.replaced(code)]

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit.languages.go import data_faults, failures, scopes
-from reknit.languages.go.scopes import side
+from reknit.languages.shared.code import Code, texts
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree
 from reknit.proposers.rules.go import _formats
 from reknit.records.repair import Reading
 
@@ -28,25 +25,25 @@ def read(scene: Scene) -> Iterator[Reading]:
     layout = scene.matching(r'^parsing time ".*" as "(.*)": cannot')
     if layout and (meant := _translated(layout[1])) != layout[1]:
         edits = tuple(
-            tree.replace(each, f'"{meant}"')
-            for tree in scene.trees
-            for each in tree.all("string")
-            if tree.text_of(each) == layout[1] and _is_layout(tree, each)
+            each.replaced(f'"{meant}"')
+            for root in scene.roots
+            for each in root.all("string")
+            if each.unquoted == layout[1] and _is_layout(each)
         )
         yield Reading("a layout is Go's reference date", 0.85, edits)
     if not scene.matching("^strconv.Atoi") or not re.fullmatch(r"-?\d+\.\d+", value):
         return
-    for tree, call in failures.sites(scene.message, scene.trees):
-        names = [*map(tree.source, side(scopes.holder(call), "left"))]
+    for call in failures.sites(scene.message, scene.roots):
+        names = texts(scopes.holder(call)["left"].children)
         if names and "d" not in _formats.verbs(scene, names[0]):
-            code = f"strconv.ParseFloat({tree.source(side(call, 'arguments')[0])}, 64)"
-            yield Reading("the numbers have fractions", 0.7, (tree.replace(call, code),))
+            code = f"strconv.ParseFloat({call['arguments'].child(0)}, 64)"
+            yield Reading("the numbers have fractions", 0.7, (call.replaced(code),))
 
 
-def _is_layout(tree: Tree, string: Node) -> bool:
+def _is_layout(string: Code) -> bool:
     """As against the same text in a message."""
-    call = scopes.around(string, "call_expression")
-    return not call or bool(re.search(r"Parse|Format", scopes.callee(tree, call)))
+    call = string.inside("call_expression")
+    return not call or bool(re.search(r"Parse|Format", call["function"].text))
 
 
 def _translated(layout: str) -> str:

@@ -2,33 +2,29 @@
 
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit.languages.go import scopes
 from reknit.languages.go.inference import Types, listed, results_of
-from reknit.languages.go.scopes import items, parent, part
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import last_line, walk
 from reknit.proposers.rules.go import _compiler, _edits
-from reknit.records.repair import Edit, Reading
+from reknit.records.repair import Reading
 
 ERRORS = ("CompileError",)
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    tree = scene.tree
     if scene.matching("^missing return"):
-        ending = [each for each in tree.all("function") if last_line(each) == scene.frame.line]
+        ending = [each for each in scene.root.all("function") if each.last_line == scene.frame.line]
         for function in ending[-1:]:
             yield from _missing(scene, function)
     for slip in _compiler.mismatches(scene):
         if (slip.have, slip.want) == ("string", "error") and not slip.partner:
-            if scopes.callee(tree, slip.node) == "fmt.Sprintf":
-                edits = [tree.replace(part(slip.node, "function"), "fmt.Errorf")]
+            if slip.node["function"].text == "fmt.Sprintf":
+                edits = [slip.node["function"].replaced("fmt.Errorf")]
             else:
                 edits = [
-                    _edits.wrapped(tree, slip.node, "errors.New"),
-                    *_edits.importing(tree, "errors"),
+                    _edits.wrapped(slip.node, "errors.New"),
+                    *_edits.importing(scene.root, "errors"),
                 ]
             yield Reading("a string is no error", 0.85, tuple(edits))
     if scene.matching("^(not enough|too many) return values"):
@@ -36,13 +32,13 @@ def read(scene: Scene) -> Iterator[Reading]:
             yield from _miscounted(scene, statement)
 
 
-def _missing(scene: Scene, function: Node) -> Iterator[Reading]:
-    tree, results = scene.tree, results_of(scene.tree, function)
+def _missing(scene: Scene, function: Code) -> Iterator[Reading]:
+    results = results_of(function)
     body, succeeds = scopes.statements(function), results[-1] == "error"
     if not body or len(results) - succeeds > 1:
         return
-    if listed(tree, function, "result")[0][0]:
-        values = {", ".join(name for name, _ in listed(tree, function, "result")): 0.8}
+    if listed(function, "result")[0][0]:
+        values = {", ".join(name for name, _ in listed(function, "result")): 0.8}
     elif results == ["error"]:
         values = {"nil": 0.8}
     else:
@@ -51,63 +47,56 @@ def _missing(scene: Scene, function: Node) -> Iterator[Reading]:
             for value, support in _values(scene, function, results[0]).items()
         }
     for value, support in values.items():
-        edit = _edits.below(tree, body[-1], f"return {value}")
+        edit = body[-1].line_below(f"return {value}")
         yield Reading("the function ends with no `return`", support, (edit,))
 
 
-def _values(scene: Scene, function: Node, kind: str) -> dict[str, float]:
-    tree, types, last = scene.tree, Types(scene), scopes.statements(function)[-1]
-    returned = [
-        each for each in walk(last, "return_statement") if not tree.source(each).endswith("err")
-    ]
-    given = {tree.source(items(items(each)[0])[0]) for each in returned if items(each)}
+def _values(scene: Scene, function: Code, kind: str) -> dict[str, float]:
+    types, last = Types(scene), scopes.statements(function)[-1]
+    returned = [each for each in last.find("return_statement") if not each.text.endswith("err")]
+    given = {each.child(0).child(0).text for each in returned if each.children}
     if last.type == "for_statement" and given:
         if given in ({"true"}, {"false"}):
             return {"false" if "true" in given else "true": 0.85}
-        counters = {tree.source(each) for each in tree.all("binding", scopes.header(last))[:1]}
+        counters = {each.text for each in scopes.header(last).all("binding")[:1]}
         if kind == "int" and given <= counters | {"mid"}:
             return {"-1": 0.7}
         if kind.startswith("*"):
             return {"nil": 0.65}
     # What the last statement sets, and nothing has read since.
     made = {
-        tree.source(each)
-        for each in tree.all("name", last)
-        if (binding := scopes.declaration(tree, each)) and types.of(binding) == kind
-        if scopes.scope_of(binding) in (parent(last), function)
+        each.text
+        for each in last.all("name")
+        if (binding := scopes.declaration(each)) and types.of(binding) == kind
+        if scopes.scope_of(binding) in (last.parent, function)
         if scopes.is_assigned(each)
-        or (scopes.is_assigned(parent(each)) and each == items(parent(each))[0])
+        or (scopes.is_assigned(each.parent) and each == each.parent.child(0))
     }
     is_plain = len(made) == 1 and given <= made | {types.zero(kind)}
     return dict.fromkeys(sorted(made), 0.8 if is_plain else 0.4)
 
 
-def _miscounted(scene: Scene, statement: Node) -> Iterator[Reading]:
-    tree, types = scene.tree, Types(scene)
-    function = scopes.around(statement, *scopes.FUNCTIONS)
+def _miscounted(scene: Scene, statement: Code) -> Iterator[Reading]:
+    types = Types(scene)
+    function = statement.inside(*scopes.FUNCTIONS)
     results, values = (
-        results_of(tree, function),
-        [v for each in items(statement) for v in items(each)],
+        results_of(function),
+        [v for each in statement.children for v in each.children],
     )
     kinds = [types.of(each) for each in values]
-    if function and not results and all(kinds) and tree.name_of(function) != "main":
+    if function and not results and all(kinds) and function["name"].text != "main":
         heading = kinds[0] if len(kinds) == 1 else f"({', '.join(kinds)})"
-        end = tree.span(part(function, "parameters"))[1]
-        yield Reading(
-            "the heading names no result", 0.8, (Edit(tree.path, end, end, f" {heading}"),)
-        )
+        edit = function["parameters"].followed(f" {heading}")
+        yield Reading("the heading names no result", 0.8, (edit,))
     elif results[-1:] == ["error"] and kinds == ["error"]:
-        code = ", ".join([*map(types.zero, results[:-1]), tree.source(values[0])])
-        yield Reading(
-            "an error comes with the other results", 0.85, (tree.replace(values[0], code),)
-        )
+        code = ", ".join([*map(types.zero, results[:-1]), values[0].text])
+        yield Reading("an error comes with the other results", 0.85, (values[0].replaced(code),))
     elif results[-1:] == ["error"] and len(values) == len(results) - 1:
         if kinds == ["string"] != results[:1]:
             return
-        end = tree.span(statement)[1]
-        branch = scopes.around(statement, "if_statement")
-        test = tree.source(branch and part(branch, "condition"))
+        branch = statement.inside("if_statement")
+        test = branch["condition"].text
         error = "err" if test == "err != nil" else "nil"
-        is_clear = error == "err" or not values or tree.source(values[0]) != types.zero(results[0])
-        edit = Edit(tree.path, end, end, f"{',' * bool(values)} {error}")
+        is_clear = error == "err" or not values or values[0].text != types.zero(results[0])
+        edit = statement.followed(f"{',' * bool(values)} {error}")
         yield Reading("the function returns an error too", 0.8 if is_clear else 0.45, (edit,))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from reknit.languages.go import scopes
 from reknit.languages.go.inference import Types
-from reknit.languages.go.scopes import parent, side
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.go import _edits
 from reknit.records.repair import Reading
@@ -21,14 +20,14 @@ def read(scene: Scene) -> Iterator[Reading]:
     found = next(filter(None, map(scene.matching, TAKEN_AS_ONE)), None)
     if not found:
         return
-    tree, types = scene.tree, Types(scene)
+    types = Types(scene)
     for call in scene.on_line("call_expression"):
         results, holder = types.results(call), scopes.holder(call)
-        is_taken = len(side(holder, "left")) == 2 and len(side(holder, "right")) == 1
-        if len(results) != 2 or is_taken or parent(call).type == "expression_statement":
+        is_taken = len(holder["left"].children) == 2 and len(holder["right"].children) == 1
+        if len(results) != 2 or is_taken or call.parent.type == "expression_statement":
             continue
-        if found[1] and not scopes.callee(tree, call).endswith(found[1].rpartition(".")[2]):
+        if found[1] and not call["function"].text.endswith(found[1].rpartition(".")[2]):
             continue
-        if results[1] == "error" and (edits := _edits.checked(scene, call, tree.source(call))):
-            yield Reading(f"`{scopes.callee(tree, call)}` returns an error too", 0.85, edits)
+        if results[1] == "error" and (edits := _edits.checked(scene, call, call.text)):
+            yield Reading(f"`{call['function']}` returns an error too", 0.85, edits)
             return

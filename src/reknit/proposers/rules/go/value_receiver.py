@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from reknit.languages.go import scopes
-from reknit.languages.go.scopes import parent, part, side
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import walk
 from reknit.records.repair import Reading
 
 ERRORS = ("Panic", "Timeout", "AssertionError")
@@ -16,16 +14,16 @@ def read(scene: Scene) -> Iterator[Reading]:
         r"nil map|nil pointer|length 0|\[-1\]|by zero"
     ):
         return
-    for tree in scene.trees:
-        for method in walk(tree.root, "method_declaration"):
-            receiver = side(method, "receiver")[0]
-            name, kind = receiver.child_by_field_name("name"), part(receiver, "type")
+    for root in scene.roots:
+        for method in root.find("method_declaration"):
+            receiver = method["receiver"].child(0)
+            name, kind = receiver["name"], receiver["type"]
             if not name or kind.type == "pointer_type":
                 continue
-            uses = scopes.uses(tree, name)
-            fields = [parent(each) for each in uses if parent(each).type == "selector_expression"]
+            uses = scopes.uses(name)
+            fields = [each.parent for each in uses if each.parent.type == "selector_expression"]
             # One that hands its copy on may mean to change only that.
             if len(fields) == len(uses) and any(map(scopes.is_assigned, fields)):
-                edit = tree.replace(kind, f"*{tree.source(kind)}")
-                reason = f"`{tree.name_of(method)}` changes only a copy of its receiver"
+                edit = kind.replaced(f"*{kind}")
+                reason = f"`{method['name']}` changes only a copy of its receiver"
                 yield Reading(reason, 0.65, (edit,))

@@ -5,7 +5,6 @@ import re
 from reknit.languages.javascript import modules
 from reknit.languages.javascript.code import FUNCTIONS, Code, Edits
 from reknit.languages.javascript.flow import VISITING, Flow, uses
-from reknit.proposers.rules.javascript import _kin
 from reknit.records.repair import Edit
 
 
@@ -77,13 +76,13 @@ class _Spread:
         self.done.add(root)
         rest = [each for each in root.children if each.end > code.start]
         text = root.tree.text[rest[0].start : rest[-1].end]
-        declared = (Code(root.tree, node) for node in root.tree.all("binding"))
+        declared = root.all("binding")
         moved = [each for each in declared if each.start >= rest[0].start]
         is_needed = any(use.start < rest[0].start for each in moved for use in uses(each))
         has_block = any(len(each.lines) > 1 for each in root.find("template_string"))
         if is_needed or has_block or re.search(r"(?m)^import |\bexports?\b", text):
             raise Impossible
-        name = _kin.free_name(root, "main", "run")
+        name = root.free_name("main", "run")
         starts = [rest[0].start + line.start() for line in re.finditer(r"(?m)^.", text)]
         return (
             rest[0].preceded_by(f"async function {name}() {{")

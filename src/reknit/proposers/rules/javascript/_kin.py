@@ -1,8 +1,5 @@
 """Other places in the source that hold the same thing, and so have the same fault."""
 
-import itertools
-import re
-
 from reknit.languages.javascript.code import LOOKUPS, NAMES, Code, Edits, joined
 from reknit.languages.javascript.flow import declaration, uses
 from reknit.records.repair import Edit
@@ -35,8 +32,3 @@ def renamed(binding: Code, name: str) -> Edits:
     """Where it is taken from an object, as in `{ a } = b`, the key changes too."""
     edit = Edit(binding.tree.path, binding.start, binding.end, name)
     return (edit, *joined(each.becomes(name) for each in uses(binding)))
-
-
-def free_name(root: Code, *wishes: str) -> str:
-    names = itertools.chain(wishes, (f"{wishes[0]}{number}" for number in itertools.count(2)))
-    return next(name for name in names if not re.search(rf"\b{re.escape(name)}\b", root.tree.text))

@@ -46,10 +46,7 @@ def _left_out(call: Code, function: Code) -> Iterator[Reading]:
     if len(wanted) != len(arguments) + 1:
         return
     for index, parameter in enumerate(wanted):
-        visible = (
-            [declaration(call, name) for name in call.tree.visible(call.node)] if call.node else []
-        )
-        for variable in visible:
+        for variable in (declaration(call, name) for name in call.visible):
             is_passed = any(each.text == variable.text for each in arguments)
             is_own = call in variable.parent["value"] or variable.parent.type in FUNCTIONS[:1]
             if is_passed or is_own or not _words(variable) & _words(parameter):

@@ -7,7 +7,8 @@ from reknit.languages.javascript import fault as faults
 from reknit.languages.javascript.code import Code, Edits, joined
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.javascript import _kin
-from reknit.records.repair import Edit, Reading
+from reknit.proposers.rules.shared._code import reading
+from reknit.records.repair import Reading
 
 ERRORS = ("NotCallable",)
 # By type: the names that it lacks, and what stands for them: another name, or a form in which `$0`
@@ -97,7 +98,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         edits = [_rewritten(each, form) for each in _kin.accesses(method) if each.call]
         if edits and all(edits):
             reason = f"a value of type {kind} has no `{method.name}`"
-            yield Reading(reason, 0.7 if kind == "Object" else 0.8, _outermost(joined(edits)))
+            yield from reading(reason, 0.7 if kind == "Object" else 0.8, joined(edits))
 
 
 def _rewritten(method: Code, form: str) -> Edits:
@@ -114,12 +115,3 @@ def _rewritten(method: Code, form: str) -> Edits:
         r"\$([\d*])", lambda at: ", ".join(arguments) if at[1] == "*" else parts[int(at[1])], form
     )
     return call.becomes(text)
-
-
-def _outermost(edits: Edits) -> Edits:
-    """A call inside another is left for the next round."""
-
-    def is_inside(edit: Edit) -> bool:
-        return any(e != edit and e.start <= edit.start and edit.end <= e.end for e in edits)
-
-    return tuple(each for each in edits if not is_inside(each))

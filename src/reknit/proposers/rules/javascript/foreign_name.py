@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from reknit.languages.javascript import fault as faults
-from reknit.languages.javascript.code import NAMES, joined
-from reknit.languages.javascript.flow import declaration
+from reknit.languages.javascript.code import joined
+from reknit.languages.javascript.flow import free_uses
 from reknit.languages.shared.scene import Scene
 from reknit.records.repair import Reading
 
@@ -25,7 +25,7 @@ NAMES_HERE = {
 def read(scene: Scene) -> Iterator[Reading]:
     fault = faults.of(scene)
     name = fault.name
-    free = [each for each in fault.root.find(*NAMES) if each.text == name and not declaration(each)]
+    free = free_uses(fault.root, name)
     if name in NAMES_HERE:
         edits = joined(each.becomes(NAMES_HERE[name]) for each in free)
         yield Reading(f"`{name}` is `{NAMES_HERE[name]}` in JavaScript", 0.8, edits)

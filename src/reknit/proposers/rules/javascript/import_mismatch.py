@@ -35,7 +35,7 @@ def _suspects(fault: Fault) -> Iterator[tuple[modules.Import, Code]]:
         name = modules.WHOLE if fault.scene.matching("no default export") else fault.name
         found = (each for each in modules.imports(fault.root) if each.name == name)
         on_line = [e for e in found if fault.scene.frame.line in e.binding.statement.lines]
-        yield from ((each, fault.root.first(())) for each in on_line)
+        yield from ((each, fault.root.nothing) for each in on_line)
     # A loader renames what is imported, so its message may not have the name that is written.
     is_default = fault.name == modules.WHOLE and fault.scene.error.is_a("NotCallable")
     called = [each.callee for each in fault.here(*CALLS) if is_default]
@@ -44,7 +44,7 @@ def _suspects(fault: Fault) -> Iterator[tuple[modules.Import, Code]]:
         if imported := modules.import_of(declaration(code.receiver or code)):
             is_whole = imported.name in (modules.WHOLE, "*")
             if code.type != "call_expression" and code != imported.binding:
-                yield imported, code if code.receiver and is_whole else code.first(())
+                yield imported, code if code.receiver and is_whole else code.nothing
 
 
 def _named(fault: Fault, imported: modules.Import, module: Code) -> Iterator[Reading]:
@@ -143,7 +143,7 @@ def _member_of_whole(imported: modules.Import, member: Code, module: Code) -> It
 
 def _taken_apart(imported: modules.Import) -> Reading:
     braces, statement = imported.binding.inside("named_imports"), imported.binding.statement
-    name = _kin.free_name(braces.root, "library")
+    name = braces.free_name("library")
     line = f"const {braces.text.replace(' as ', ': ')} = {name}{braces.semicolon}"
     edits = braces.becomes(name) + statement.followed_by(line)
     return Reading("a CommonJS module is imported whole", 0.85, edits)

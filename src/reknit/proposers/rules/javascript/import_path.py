@@ -10,12 +10,13 @@ from reknit.languages.shared.scene import Scene
 from reknit.records.repair import Reading
 
 ERRORS = ("UnknownModule",)
+NO_MODULE = "ERR_MODULE_NOT_FOUND"
 
 
 def read(scene: Scene) -> Iterator[Reading]:
     fault = faults.of(scene)
     for root in fault.flow.roots if scene.matching("needs an import") else [fault.root]:
-        for source in (Code(root.tree, node) for node in root.tree.all("import")):
+        for source in root.all("import"):
             if source.type == "string" and _is_named(fault, source):
                 yield from _readings(fault, source)
 
@@ -33,7 +34,9 @@ def _readings(fault: Fault, source: Code) -> Iterator[Reading]:
         edits = source.suffixed(f" {word} {{ type: {source.quoted('json')} }}")
         yield Reading("an import of JSON must say so", 0.9, edits)
         return
-    has_ending = modules.is_module(source.root) or typed.endswith(".js")
+    # By itself, Node takes TypeScript with an `import` for a module, as loaders do not.
+    is_module = modules.is_module(source.root) or scene.error.details.get("code") == NO_MODULE
+    has_ending = is_module or typed.endswith(".js")
     if found := modules.resolved(path, typed if typed[0] in "./" else f"./{typed}"):
         files = [(found, 0.9)]
     elif typed[0] in "./":

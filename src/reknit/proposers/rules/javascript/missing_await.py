@@ -43,7 +43,7 @@ def _readings(fault: Fault, holder: Code) -> Iterator[Reading]:
     # What an async function returns is part of its own promise, which is the one to wait for.
     for call in promises[:1]:
         same = [call, *(each for made in flow.producers(call) for each in _like(flow, made, call))]
-        edits = _each_awaited(flow, list(dict.fromkeys(same)))
+        edits = joined(_awaiting.awaited(flow, each) for each in dict.fromkeys(same))
         yield Reading(f"`{call.name}` gives a promise, which must be awaited", 0.85, edits)
 
 
@@ -68,10 +68,6 @@ def _like(flow: Flow, function: Code, failing: Code) -> Iterator[Code]:
             found = uses(call.parent["name"])
             if found and all(each.access and not _awaiting.is_awaited(each) for each in found):
                 yield call
-
-
-def _each_awaited(flow: Flow, calls: list[Code]) -> Edits:
-    return joined(_awaiting.awaited(flow, call) for call in calls)
 
 
 def _all_awaited(flow: Flow, call: Code) -> Edits:

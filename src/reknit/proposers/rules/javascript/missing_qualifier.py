@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from reknit.languages.javascript import fault as faults
-from reknit.languages.javascript.code import CALLS, CLASSES, NAMES, Code, joined
+from reknit.languages.javascript.code import CALLS, CLASSES, Code, joined
 from reknit.languages.javascript.fault import Fault
-from reknit.languages.javascript.flow import declaration, is_written
+from reknit.languages.javascript.flow import free_uses, is_written
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.javascript import _kin
 from reknit.records.repair import Reading
@@ -24,7 +24,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         yield from _static(fault)
     elif scene.error.is_a("UnknownName") and (use := fault.unknown):
         for owner, support, region in _owners(fault, use):
-            free = [e for e in region.find(*NAMES) if e.text == use.text and not declaration(e)]
+            free = free_uses(region, use.text)
             edits = joined(each.wrapped(f"{owner}.") for each in free)
             yield Reading(f"`{use.text}` belongs to `{owner}`", support, edits)
 

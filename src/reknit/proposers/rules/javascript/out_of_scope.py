@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from reknit.languages.javascript import fault as faults
-from reknit.languages.javascript.code import BLOCKS, FUNCTIONS, NAMES, Code
-from reknit.languages.javascript.flow import bindings, declaration, is_written
+from reknit.languages.javascript.code import BLOCKS, FUNCTIONS, Code
+from reknit.languages.javascript.flow import bindings, free_uses, is_written
 from reknit.languages.shared.scene import Scene
 from reknit.records.repair import Edit, Reading
 
@@ -17,7 +17,6 @@ def read(scene: Scene) -> Iterator[Reading]:
     use = fault.unknown
     if not use:
         return
-    same = [each for each in (use.function or use.root).find(*NAMES) if each.text == use.text]
     inner = [
         each
         for each in bindings(use, use.text)
@@ -30,7 +29,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     elif use.parent.type == "array_pattern" and use.parent.parent.type == "for_in_statement":
         yield Reading(f"`{use.text}` is never declared", 0.9, use.parent.wrapped("const "))
     elif use.parent.type == "assignment_expression" and use.parent["left"] == use:
-        yield from _declared(use, same)
+        yield from _declared(use)
 
 
 def _hoisted(use: Code, inner: list[Code]) -> Iterator[Reading]:
@@ -52,9 +51,9 @@ def _hoisted(use: Code, inner: list[Code]) -> Iterator[Reading]:
         yield Reading(f"`{use.text}` must start before the loop", 0.75, edits)
 
 
-def _declared(use: Code, same: list[Code]) -> Iterator[Reading]:
+def _declared(use: Code) -> Iterator[Reading]:
     assignment = use.parent
-    free = [each for each in same if not declaration(each)]
+    free = free_uses(use.function or use.root, use.text)
     # An assignment that nothing reads is a slip for another name.
     if all(map(is_written, free)):
         return

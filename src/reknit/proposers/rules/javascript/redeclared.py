@@ -7,7 +7,6 @@ from reknit.languages.javascript import modules
 from reknit.languages.javascript.code import FUNCTIONS, NAMES, joined
 from reknit.languages.javascript.flow import bindings, declaration, scope_of
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.javascript import _kin
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("SyntaxError",)
@@ -43,6 +42,6 @@ def read(scene: Scene) -> Iterator[Reading]:
             and declaration(each) in (first, second)
             if not (is_callable and each.call)
         ]
-        other = _kin.free_name(second.root, name)
+        other = second.free_name(name)
         edits = joined(each.becomes(other) for each in (second, *later))
         yield Reading(f"two variables are named `{name}`", 0.7, edits)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.javascript import fault as faults
-from reknit.languages.javascript.code import FUNCTIONS, NAMES, Code, joined
-from reknit.languages.javascript.flow import declaration, is_written, scope_of, uses
+from reknit.languages.javascript.code import FUNCTIONS, Code, joined
+from reknit.languages.javascript.flow import declaration, free_uses, is_written, scope_of, uses
 from reknit.languages.shared.scene import Scene
 from reknit.records.repair import Reading
 
@@ -16,7 +16,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     use = faults.of(scene).unknown
     if not use or is_written(use):
         return
-    for name in use.tree.visible(use.node) if use.node else ():
+    for name in use.visible:
         binding = declaration(use, name)
         is_function = binding.parent.type in FUNCTIONS and binding.parent["name"] == binding
         is_ready = is_function or (binding.start < use.start and use not in binding.parent["value"])
@@ -24,9 +24,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             continue
         if is_function and not use.call and not use.passed_to:
             continue
-        free = [
-            e for e in scope_of(binding).find(*NAMES) if e.text == use.text and not declaration(e)
-        ]
+        free = free_uses(scope_of(binding), use.text)
         is_related = spelling.senses(name) & spelling.senses(use.text)
         is_local = use.function and binding.function == use.function and not is_function
         support = 0.7 if is_related else 0.55 if is_local else 0.4

@@ -7,7 +7,6 @@ from reknit.languages.javascript import modules
 from reknit.languages.javascript.code import Code, joined
 from reknit.languages.javascript.flow import declaration, scope_of, uses
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.javascript import _kin
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TooEarly", "NotCallable")
@@ -35,7 +34,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     members = value.members if value else ()
     if not means_outer(use):
         return
-    name = _kin.free_name(use.root, f"{use.text}Value")
+    name = use.free_name(f"{use.text}Value")
     edits = joined(each.becomes(name) for each in (inner, *uses(inner)) if not means_outer(each))
     # `const total = total + 1` may as well mean to change the outer one.
     is_update = not use.call and not is_library

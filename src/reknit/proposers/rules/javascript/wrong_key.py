@@ -92,7 +92,7 @@ def _nested(holder: Code, key: Code, fields: dict[str, Value]) -> Iterator[Readi
 def _dotted(fault: Fault) -> Iterator[Reading]:
     """`table.key`, where `key` is a variable."""
     for holder, key in fault.misses:
-        variable = declaration(key) if key.parent["property"] == key else key.first(())
+        variable = declaration(key) if key.parent["property"] == key else key.nothing
         value = fault.scene.frame.variables.get(key.text) if variable else None
         if value and faults.text_in(value.text) in faults.keys(fault.value(holder)):
             edits = joined(

@@ -15,7 +15,6 @@ from reknit.proposers.rules.ruby._program import (
     method,
     scope,
 )
-from reknit.proposers.rules.shared._code import everywhere, failing
 
 MAX_STEPS = 200
 LAST_COUNTS = ("parenthesized_statements", "begin", "then", "else", "body_statement", "block_body")
@@ -44,7 +43,7 @@ class Flow:
     def suspects(self) -> list[Code]:
         """The origins of the value that the error is about, or of the elements that it is among."""
         starts = _program.culprits(self.scene)
-        lists = [each["receiver"] for each in failing(self.scene, "call") if not each["block"]]
+        lists = [each["receiver"] for each in self.scene.on_line("call") if not each["block"]]
         return self.origins(
             *starts, *(part for each in lists if each for part in self.elements(each))
         )
@@ -121,7 +120,7 @@ class Flow:
         made = definition.inside(*CLASSES)["name"].text
         heirs = [
             each
-            for each in everywhere(self.scene, "class")
+            for each in self.scene.everywhere("class")
             if each["superclass"].child(0).text == made
         ]
         names = (
@@ -149,7 +148,7 @@ class Flow:
         return next(named, call["arguments"].child(place))
 
     def _assigned(self, name: str) -> list[Code]:
-        found = everywhere(self.scene, "assignment", "operator_assignment")
+        found = self.scene.everywhere("assignment", "operator_assignment")
         plain = (each for each in found if each["operator"].text in ("", "||="))
         return [each["right"] for each in plain if each["left"].text == name]
 
@@ -198,7 +197,7 @@ class Flow:
             elif name in SAME_ELEMENTS or (name in ONE_ELEMENT and arguments(each)):
                 found += self.elements(each["receiver"], depth + 1)
         names = {each.text for each in origins if each.type in ("identifier", "instance_variable")}
-        for each in everywhere(self.scene, "binary", "assignment", "call") if names else ():
+        for each in self.scene.everywhere("binary", "assignment", "call") if names else ():
             is_pushed = each["operator"].text == "<<" and each["left"].text in names
             if is_pushed or (each.type == "assignment" and each["left"]["object"].text in names):
                 found.append(each["right"])

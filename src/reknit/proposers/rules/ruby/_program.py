@@ -4,7 +4,6 @@ import re
 
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.shared._code import everywhere, failing
 from reknit.records.evidence import Value
 
 METHODS = ("method", "singleton_method")
@@ -24,18 +23,18 @@ def arguments(call: Code) -> list[Code]:
 
 
 def calls(scene: Scene, *names: str) -> list[Code]:
-    return [each for each in everywhere(scene, "call") if method(each) in names]
+    return [each for each in scene.everywhere("call") if method(each) in names]
 
 
 def definitions(scene: Scene, name: str) -> list[Code]:
-    return [each for each in everywhere(scene, *METHODS) if each["name"].text == name]
+    return [each for each in scene.everywhere(*METHODS) if each["name"].text == name]
 
 
 def class_named(scene: Scene, name: str) -> Code:
     found = (
-        each for each in everywhere(scene, *CLASSES) if each["name"].text == name.split("::")[-1]
+        each for each in scene.everywhere(*CLASSES) if each["name"].text == name.split("::")[-1]
     )
-    return next(found, Code(scene.tree, None))
+    return next(found, scene.root.nothing)
 
 
 def scope(code: Code) -> Code:
@@ -44,12 +43,12 @@ def scope(code: Code) -> Code:
 
 def local_uses(holder: Code, name: str) -> list[Code]:
     """Each place in a scope where a variable is named."""
-    found = (each for each in holder.find("identifier") if each.text == name)
+    found = (each for each in holder.named(name) if each.type == "identifier")
     return [each for each in found if scope(each) == holder and each != each.parent["method"]]
 
 
 def is_binding(code: Code) -> bool:
-    return code.tree.plays("binding", code.node) or code.parent.type == "rest_assignment"
+    return code.plays("binding") or code.parent.type == "rest_assignment"
 
 
 def statement(code: Code) -> Code:
@@ -68,8 +67,8 @@ def key_of(code: Code) -> str:
 
 
 def value_of(scene: Scene, code: Code) -> Value | None:
-    is_here = code.tree is scene.tree and code.line <= scene.frame.line <= code.last_line
-    return scene.value(code.node) if is_here else None
+    is_here = code.tree is scene.tree and scene.frame.line in code.lines
+    return scene.value(code) if is_here else None
 
 
 def missing_name(scene: Scene) -> str:
@@ -82,26 +81,26 @@ def owner(scene: Scene) -> str:
 
 
 def failed_calls(scene: Scene) -> list[Code]:
-    return [each for each in failing(scene, "call") if method(each) == missing_name(scene)]
+    return [each for each in scene.on_line("call") if method(each) == missing_name(scene)]
 
 
 def culprits(scene: Scene) -> list[Code]:
     """The parts of the failing line that may hold the value which the error is about."""
     name = missing_name(scene)
-    operations = failing(scene, "binary", "operator_assignment")
+    operations = scene.on_line("binary", "operator_assignment")
     if scene.error.is_a("NoMethodError", "FrozenError"):
         found = [each["receiver"] for each in failed_calls(scene)]
         found += [
             each["left"] for each in operations if each["operator"].text in (name, f"{name}=")
         ]
-        found += [each["object"] for each in failing(scene, "element_reference") if "[]" in name]
-        found += [each["operand"] for each in failing(scene, "unary") if name == "-@"]
+        found += [each["object"] for each in scene.on_line("element_reference") if "[]" in name]
+        found += [each["operand"] for each in scene.on_line("unary") if name == "-@"]
         wanted = owner(scene)
     else:
         found = [side for each in operations for side in (each["left"], each["right"])]
-        found += [argument for call in failing(scene, "call") for argument in arguments(call)]
-        found += [each["body"].child(-1) for each in failing(scene, *BLOCKS)]
-        found += [part for each in failing(scene, "element_reference") for part in each.children]
+        found += [argument for call in scene.on_line("call") for argument in arguments(call)]
+        found += [each["body"].child(-1) for each in scene.on_line(*BLOCKS)]
+        found += [part for each in scene.on_line("element_reference") for part in each.children]
         wanted = "NilClass" if re.search(ON_NIL, scene.message) else ""
     values = {each: value_of(scene, each) for each in found if each}
     return [

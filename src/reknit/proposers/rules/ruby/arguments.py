@@ -9,7 +9,7 @@ from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import METHODS, arguments, is_binding, local_uses, scope
-from reknit.proposers.rules.shared._code import failing, reading, root
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ArgumentError",)
@@ -19,9 +19,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not scene.matching("wrong number of arguments|(missing|unknown) keyword"):
         return
     flow = Flow(scene)
-    definitions = [
-        each for each in root(scene.tree).find(*METHODS) if each.line == scene.frame.line
-    ]
+    definitions = [each for each in scene.root.find(*METHODS) if each.line == scene.frame.line]
     for definition in definitions:
         fits = [_fitted(scene, call, definition) for call in flow.callers(definition)]
         found = [each for each in fits if each]
@@ -110,9 +108,7 @@ def _at_hand(call: Code, names: list[str]) -> list[str]:
         is_local = any(
             is_binding(each) and each.start < call.start for each in local_uses(scope(call), name)
         )
-        others = [
-            each.text for each in root(call.tree).find("constant") if each.text == name.upper()
-        ]
+        others = [each.text for each in call.root.find("constant") if each.text == name.upper()]
         others += [
             each.text
             for each in call.inside("class").find("instance_variable")
@@ -138,7 +134,7 @@ def _completed(call: Code, needed: list[str], given: list[Code]) -> Reading | No
 def _to_the_parent(scene: Scene, definition: Code) -> Iterator[Reading]:
     frames = [each for each in scene.error.own_frames[-2:-1] if re.search(r"\bsuper\b", each.code)]
     for frame in frames:
-        for word in root(scene.tree_of(frame.path)).find("super"):
+        for word in scene.root_of(frame.path).find("super"):
             names = [_name(each) for each in definition["parameters"].children]
             given = [name for name in names if local_uses(scope(word), name)]
             if word.line == frame.line:
@@ -148,7 +144,7 @@ def _to_the_parent(scene: Scene, definition: Code) -> Iterator[Reading]:
 
 
 def _to_a_library(scene: Scene) -> Iterator[Reading]:
-    for call in failing(scene, "call"):
+    for call in scene.on_line("call"):
         last = call["arguments"].child(-1)
         if call["receiver"].text in ("CSV", "File") and _is_a(scene, last, "hash"):
             yield Reading(

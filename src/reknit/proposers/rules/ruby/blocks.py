@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.shared._code import all_lines, everywhere, on_lines, reading
+from reknit.proposers.rules.shared._code import all_lines, on_lines, reading
 from reknit.proposers.rules.shared._layout import Block, Line, code_lines, mismatches
 from reknit.records.repair import Reading
 
@@ -46,7 +46,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         yield from reading(reason, 0.87, on_lines(tree, [line.number for line in lines], *slip))
     yield from mismatches(tree, lines, _opened, _first_word, ("end", "}"))
     if scene.matching("dynamic constant assignment"):
-        for each in everywhere(scene, "assignment"):
+        for each in scene.everywhere("assignment"):
             name, holder = each["left"], each.inside("method", "singleton_method")
             if (
                 name.type == "constant"

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
-from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import FOLDING, Flow
 from reknit.proposers.rules.ruby._program import BLOCKS, ON_NIL, arguments, method
-from reknit.proposers.rules.shared._code import failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NoMethodError", "TypeError", "RuntimeError", "ArgumentError")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    here = Code(scene.tree, scene.statement)
-    loops = [*failing(scene, "call"), *(each.parent for each in here.around(*BLOCKS))]
+    here = scene.statement
+    loops = [*scene.on_line("call"), *(each.parent for each in here.around(*BLOCKS))]
     for call in (each for each in loops if method(each) in FOLDING and not arguments(each)):
         memo = call["block"]["parameters"].child(0)
         if memo and call["block"]["body"].matching(rf"\b{memo} \+=? "):
@@ -27,7 +26,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if scene.matching(r"no implicit conversion of (?!nil)\w+ into Array"):
         added = [
             each
-            for each in failing(scene, "operator_assignment", "binary")
+            for each in scene.on_line("operator_assignment", "binary")
             if each["operator"].text in ("+=", "+")
         ]
         edits = [each["right"].replaced(f"[{each['right']}]") for each in added[:1]]

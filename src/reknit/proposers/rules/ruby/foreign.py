@@ -9,7 +9,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._program import arguments, bracketed
-from reknit.proposers.rules.shared._code import everywhere, failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NameError", "ArgumentError", "TypeError")
@@ -25,7 +25,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     else:
         kinds = [held.text, held.type, "any"] if held and held.type != "NilClass" else []
     form = next((FORMS[kind][name] for kind in kinds if name in FORMS.get(kind, ())), None)
-    uses = [each for each in everywhere(scene, "identifier", "constant") if each.text == name]
+    uses = [each for each in scene.everywhere("identifier", "constant") if each.text == name]
     if form and not _program.definitions(scene, name):
         edits = [edit for each in uses for edit in _rewritten(each, form)]
         yield from reading(f"Ruby has no `{name}`", 0.92, edits)
@@ -37,7 +37,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             yield from reading(f"Ruby spells `{name}` as `{meant}`", 0.95, same)
     yield from _as_a_block(scene, form)
     if scene.matching("no implicit conversion of Array into String") or name == "join":
-        for call in failing(scene, "call"):
+        for call in scene.on_line("call"):
             if _program.method(call) == "join" and call["receiver"].type == "string":
                 edit = call.replaced(f"{bracketed(arguments(call)[0])}.join({call['receiver']})")
                 yield Reading("`join` is a method of the array", 0.95, (edit,))
@@ -46,7 +46,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 def _as_a_block(scene: Scene, form: str | None) -> Iterator[Reading]:
     """As in `map(&:trim)`."""
     name, held = _program.missing_name(scene), scene.error.owner
-    uses = [each for each in everywhere(scene, "block_argument") if each.text == f"&:{name}"]
+    uses = [each for each in scene.everywhere("block_argument") if each.text == f"&:{name}"]
     near = spelling.near(name, held.members) if held and uses else []
     for meant, likeness in [(form, 0.92)] if form and "{" not in form else near[:3]:
         edits = [each.replaced(f"&:{meant}") for each in uses]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._program import arguments, calls
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("ArgumentError", "TypeError")
@@ -14,7 +14,7 @@ BARE = r"(%[-+ \d.]*[dfs] ?)%(?=[ )\]\"',]|\\n)"
 def read(scene: Scene) -> Iterator[Reading]:
     if not scene.matching("format|too few arguments|invalid value for|can't convert"):
         return
-    operations = [each for each in everywhere(scene, "binary") if each["operator"].text == "%"]
+    operations = [each for each in scene.everywhere("binary") if each["operator"].text == "%"]
     layouts = [each["left"] for each in operations]
     layouts += [each["arguments"].child(0) for each in calls(scene, "format", "sprintf", "printf")]
     edits = [

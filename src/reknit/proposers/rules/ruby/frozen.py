@@ -6,7 +6,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import method, value_of
-from reknit.proposers.rules.shared._code import everywhere, failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("FrozenError",)
@@ -18,11 +18,11 @@ def read(scene: Scene) -> Iterator[Reading]:
     kind = scene.error.owner.type if scene.error.owner else ""
     here = [
         each
-        for each in _changed(failing(scene))
+        for each in _changed(scene.on_line())
         if not (held := value_of(scene, each)) or held.type == kind
     ]
     # Text that is built up elsewhere starts from a literal too.
-    elsewhere = _changed(everywhere(scene, "binary", "call")) if kind == "String" else []
+    elsewhere = _changed(scene.everywhere("binary", "call")) if kind == "String" else []
     literals = [each for each in flow.origins(*elsewhere, until=_is_copy) if each.type == "string"]
     edits = [edit for each in flow.origins(*here, until=_is_copy) for edit in _thawed(each)]
     if edits:
@@ -32,7 +32,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     yield from reading(
         "what is frozen cannot be changed, but a copy can", 0.8, dict.fromkeys(edits)
     )
-    for call in failing(scene, "call"):
+    for call in scene.on_line("call"):
         if method(call).endswith("!") and call["receiver"].type in ("identifier", "constant"):
             is_alone = call.parent.type in ("body_statement", "then", "program", "block_body")
             edits = [call["method"].replaced(method(call)[:-1])]

@@ -10,7 +10,7 @@ from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import CLASSES, METHODS, ON_NIL, local_uses, scope
 from reknit.proposers.rules.ruby.unstarted import start_of
-from reknit.proposers.rules.shared._code import everywhere, failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NameError", "TypeError", "ArgumentError", "SystemStackError")
@@ -21,7 +21,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         yield from _calling_itself(scene)
     yield from _without_its_sign(scene)
     if scene.matching(ON_NIL) or scene.matching(r"given \d+, expected 0"):
-        for each in everywhere(scene, "method"):
+        for each in scene.everywhere("method"):
             name = each["name"]
             is_slip = name.text == "init" or spelling.near(name.text, ["initialize"], 0.7)
             if is_slip and not _initializer(each.inside(*CLASSES)):
@@ -43,7 +43,7 @@ def _without_its_sign(scene: Scene) -> Iterator[Reading]:
     names = {each.text for each in _program.culprits(scene) if scene.matching(ON_NIL)}
     if scene.error.is_a("UnknownName"):
         names = {_program.missing_name(scene)}
-    for use in (each for each in failing(scene, "identifier") if each.text in names):
+    for use in (each for each in scene.on_line("identifier") if each.text in names):
         holder = use.inside(*CLASSES)
         if not holder.matching(rf"@{use} *(\|\|)?=|attr_\w+ .*:{use}\b"):
             continue
@@ -54,7 +54,7 @@ def _without_its_sign(scene: Scene) -> Iterator[Reading]:
 
 
 def _calling_itself(scene: Scene) -> Iterator[Reading]:
-    accessor = Code(scene.tree, scene.statement).inside("method")
+    accessor = scene.statement.inside("method")
     name = accessor["name"].text.removesuffix("=")
     if name and accessor.inside(*CLASSES).matching(rf"@{re.escape(name)}\b"):
         edits = accessor["body"].substituted(rf"(?<![\w@.:])(self\.)?{name}\b(?!\()", f"@{name}")
@@ -73,7 +73,7 @@ def _is_unbound(method: Code, name: str) -> bool:
 
 def _initializer(holder: Code) -> Code:
     found = (each for each in holder["body"].children if each["name"].text == "initialize")
-    return next(found, Code(holder.tree, None))
+    return next(found, holder.nothing)
 
 
 def _unset(scene: Scene, holder: Code, name: str, start: str) -> Iterator[Reading]:
@@ -127,7 +127,7 @@ def _started(holder: Code, setup: Code, name: str, start: str) -> Iterator[Readi
         yield Reading(reason, 0.75, (_added(setup, line),))
     elif not holder["superclass"] and holder.type == "class":
         first = holder.find("method")[0]
-        code = f"def initialize\n{first.indent}  {line}\n{first.indent}end\n"
+        code = f"def initialize\n  {line}\nend\n"
         yield Reading(reason, 0.7, (first.line_above(code),))
 
 

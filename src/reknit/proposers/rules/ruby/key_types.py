@@ -7,7 +7,7 @@ from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import ON_NIL, bracketed, key_of, method, value_of
 from reknit.proposers.rules.ruby._text import Texts
-from reknit.proposers.rules.shared._code import everywhere, failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NoMethodError", "TypeError", "KeyError", "ArgumentError")
@@ -18,7 +18,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not scene.matching(ON_NIL) and not scene.error.is_a("KeyError"):
         return
     flow = Flow(scene)
-    for look_up in dict.fromkeys([*flow.suspects(), *failing(scene, "call")]):
+    for look_up in dict.fromkeys([*flow.suspects(), *scene.on_line("call")]):
         holder, key = _sides(look_up)
         if not key or key_of(key):
             continue
@@ -28,7 +28,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         name = asked.strip(':"')
         forms = {f":{name}": "{}.to_sym", f'"{name}"': "{}.to_s", name: "Integer({}, 10)"}
         for form in (form for meant, form in forms.items() if meant in keys):
-            others = map(_sides, everywhere(scene, "element_reference", "call"))
+            others = map(_sides, scene.everywhere("element_reference", "call"))
             same = [
                 each
                 for table, each in others

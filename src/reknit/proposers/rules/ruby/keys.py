@@ -8,7 +8,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import MAPPING, Flow
 from reknit.proposers.rules.ruby._program import ON_NIL, arguments, calls, key_of, method, value_of
-from reknit.proposers.rules.shared._code import everywhere, failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NoMethodError", "TypeError", "KeyError", "ArgumentError")
@@ -24,11 +24,11 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not scene.matching(ON_NIL) and not scene.error.is_a("KeyError"):
         return
     flow, loaded = Flow(scene), _loaded_keys(scene)
-    suspects = [*flow.suspects(), *(failing(scene, "call") if scene.error.is_a("KeyError") else ())]
+    suspects = [*flow.suspects(), *(scene.on_line("call") if scene.error.is_a("KeyError") else ())]
     # `nil.to_f` is 0 and `nil.to_s` is empty, so an earlier miss may have passed in silence.
     held = {
         key: _keys(flow, look_up, loaded)
-        for look_up in everywhere(scene, "element_reference", "call")
+        for look_up in scene.everywhere("element_reference", "call")
         for key in _asked(look_up)
         if key_of(key)
     }
@@ -88,10 +88,10 @@ def _keys(flow: Flow, look_up: Code, loaded: set[str]) -> set[str]:
     literals = [each for each in origins if each.type == "hash"]
     if not literals and not any(each.text.startswith("Hash.new") for each in origins):
         # A hash of the program's own, with the same names, may have come by a way not followed.
-        own = {key_of(pair["key"]) for pair in everywhere(flow.scene, "pair")}
+        own = {key_of(pair["key"]) for pair in flow.scene.everywhere("pair")}
         return loaded if _is_loaded(flow, holder) else loaded and loaded | own
     pairs = (pair for each in literals for pair in each.find("pair"))
-    stored = [each["left"] for each in everywhere(flow.scene, "assignment")]
+    stored = [each["left"] for each in flow.scene.everywhere("assignment")]
     added = (each.child(1) for each in stored if each["object"].text == holder.text)
     return {*(key_of(pair["key"]) for pair in pairs), *map(key_of, added)} - {""}
 
@@ -128,7 +128,7 @@ def _loaded_keys(scene: Scene) -> set[str]:
 
 
 def _headed(scene: Scene, tables: list[Code]) -> Iterator[Edit]:
-    asked = [key_of(each.child(1)) for each in failing(scene, "element_reference")]
+    asked = [key_of(each.child(1)) for each in scene.on_line("element_reference")]
     columns = {key.strip(':"') for key in _loaded_keys(scene)}
     named = [key for key in asked if key.strip(':"') in columns]
     if named and len(tables) == 1 and not tables[0]["arguments"].matching("headers:"):

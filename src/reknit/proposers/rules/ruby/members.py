@@ -6,7 +6,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._program import arguments, failed_calls, method
-from reknit.proposers.rules.shared._code import everywhere, failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)
@@ -69,7 +69,7 @@ def _hidden(own: list[Code]) -> Iterator[Reading]:
 def _other_side(scene: Scene, definition: Code, is_class: bool) -> Iterator[Reading]:
     name, holder = definition["name"], definition.inside(*_program.CLASSES)
     if is_class and not definition.find("instance_variable"):
-        others = [each for each in everywhere(scene, "call") if method(each) == name.text]
+        others = [each for each in scene.everywhere("call") if method(each) == name.text]
         is_shared = all(each["receiver"].text in ("", holder["name"].text) for each in others)
         if is_shared:
             yield Reading(
@@ -84,7 +84,7 @@ def _other_side(scene: Scene, definition: Code, is_class: bool) -> Iterator[Read
                 f"`{name}` uses an object's variables, so it takes no `self.`", 0.8, edits
             )
         else:
-            uses = [each for each in failing(scene, "identifier") if each.text == name.text]
+            uses = [each for each in scene.on_line("identifier") if each.text == name.text]
             edits = [
                 each.parent["receiver"].replaced(holder["name"].text)
                 if each == each.parent["method"] and each.parent["receiver"]

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree
 from reknit.proposers.rules.ruby import _program
-from reknit.proposers.rules.shared._code import failing, reading, root
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 from reknit.workspace import Unreadable
 
@@ -53,7 +53,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         library = "time"
     if library:
         yield from reading(
-            f"`{name}` needs `require '{library}'`", 0.95, requiring(scene.tree, library)
+            f"`{name}` needs `require '{library}'`", 0.95, requiring(scene.root, library)
         )
     elif scene.error.is_a("UnknownName"):
         defining = re.compile(
@@ -62,21 +62,20 @@ def read(scene: Scene) -> Iterator[Reading]:
         for path in _neighbours(scene):
             with contextlib.suppress(Unreadable):
                 if path not in scene.case.sources and defining.search(scene.case.text(path)):
-                    edits = requiring(scene.tree, _relative(scene, path), "require_relative")
+                    edits = requiring(scene.root, _relative(scene, path), "require_relative")
                     yield from reading(f"`{name}` is in a file that is not required", 0.85, edits)
 
 
-def requiring(tree: Tree, library: str, word: str = "require") -> list[Edit]:
-    statements = root(tree).children
+def requiring(root: Code, library: str, word: str = "require") -> list[Edit]:
+    statements = root.children
     required = [each for each in statements if each["method"].text.startswith("require")]
-    if any(tree.text_of(name) == library for name in tree.all("import")):
+    if any(name.unquoted == library for name in root.all("import")):
         return []
     quote = '"' if required and '"' in required[0].text else "'"
     line = f"{word} {quote}{library}{quote}"
     if required and required[0] == statements[0]:
         return [required[0].line_below(line)]
-    at = tree.offset(statements[0].line)
-    return [Edit(tree.path, at, at, f"{line}\n\n")]
+    return [statements[0].line_above(f"{line}\n")]
 
 
 def _neighbours(scene: Scene) -> list[str]:
@@ -93,7 +92,7 @@ def _relative(scene: Scene, path: str) -> str:
 
 def _amiss(scene: Scene) -> Iterator[Reading]:
     own = [_relative(scene, path) for path in _neighbours(scene) if path != scene.tree.path]
-    for call in failing(scene, "call"):
+    for call in scene.on_line("call"):
         given = call["arguments"].child(0)
         if not _program.method(call).startswith("require") or not _program.key_of(given):
             continue

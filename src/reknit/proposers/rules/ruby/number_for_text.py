@@ -8,7 +8,7 @@ from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import bracketed, method, value_of
-from reknit.proposers.rules.shared._code import everywhere, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "NoMethodError")
@@ -26,7 +26,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     ):
         chains = [
             _terms(each)
-            for each in everywhere(scene, "binary", "operator_assignment")
+            for each in scene.everywhere("binary", "operator_assignment")
             if _is_whole(each)
         ]
         chains = [terms for terms in chains if any(_is_text(flow, each) for each in terms)]

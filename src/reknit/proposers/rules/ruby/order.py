@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._program import missing_name
-from reknit.proposers.rules.shared._code import moved, root
+from reknit.proposers.rules.shared._code import moved
 from reknit.records.repair import Reading
 
 ERRORS = ("UnknownName",)
@@ -12,7 +12,7 @@ DEFINITIONS = ("method", "class", "module")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    name, statements = missing_name(scene), root(scene.tree).children
+    name, statements = missing_name(scene), scene.root.children
     line = next(each.line for each in scene.error.own_frames if each.path == scene.tree.path)
     user = next((each for each in statements if each.last_line >= line), None)
     later = [each for each in statements if user and each.start > user.start]

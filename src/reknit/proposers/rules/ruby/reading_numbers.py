@@ -7,7 +7,7 @@ from reknit import bad_data
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._program import arguments, calls, method
-from reknit.proposers.rules.shared._code import failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ArgumentError",)
@@ -18,7 +18,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not found:
         return
     name, value = found[1], found[2].strip()
-    here = [each for each in failing(scene, "call") if method(each) == name]
+    here = [each for each in scene.on_line("call") if method(each) == name]
     inputs = scene.case.failure.inputs
     if re.fullmatch(r"0\d+", value):
         bare = [each for each in calls(scene, name) if len(arguments(each)) == 1]

@@ -6,7 +6,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._program import BLOCKS, METHODS, is_binding, local_uses, scope
-from reknit.proposers.rules.shared._code import everywhere, failing, reading, root
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NameError",)
@@ -21,11 +21,11 @@ def read(scene: Scene) -> Iterator[Reading]:
         }
     else:
         names = {_program.missing_name(scene)} if scene.error.is_a("UnknownName") else set()
-    for use in (each for each in failing(scene, "identifier") if each.text in names):
+    for use in (each for each in scene.on_line("identifier") if each.text in names):
         here = [
             each for each in local_uses(scope(use), use.text) if each.parent.type == "assignment"
         ]
-        given = [each for each in local_uses(root(use.tree), use.text) if is_binding(each)]
+        given = [each for each in local_uses(use.root, use.text) if is_binding(each)]
         if use == use.parent["method"]:
             yield from _called(scene, use)
         elif given and scope(use).type in METHODS and not any(map(is_binding, here)):
@@ -47,15 +47,15 @@ def _called(scene: Scene, name: Code) -> Iterator[Reading]:
 
 def _from_outside(scene: Scene, use: Code, given: list[Code]) -> Iterator[Reading]:
     name = use.text
-    blind = [each for each in root(use.tree).find(*METHODS) if _cannot_see(each, name)]
-    uses = [each for holder in (root(use.tree), *blind) for each in local_uses(holder, name)]
+    blind = [each for each in use.root.find(*METHODS) if _cannot_see(each, name)]
+    uses = [each for holder in (use.root, *blind) for each in local_uses(holder, name)]
     if any(each.parent.type != "assignment" and each.inside("block_parameters") for each in given):
         yield from reading(
             f"`{name}` is not passed to the method", 0.7, _passed(scene, scope(use), name)
         )
         return
     is_fixed = sum(map(is_binding, uses)) == 1 and not given[0].inside(*BLOCKS)
-    is_free = name.upper() not in (each.text for each in root(use.tree).find("constant"))
+    is_free = name.upper() not in (each.text for each in use.root.find("constant"))
     meant = name.upper() if is_fixed and is_free else f"${name}"
     edits = [each.replaced(meant) for each in uses]
     yield from reading(f"a `def` cannot see the local variable `{name}`", 0.9, edits)
@@ -75,11 +75,11 @@ def _passed(scene: Scene, method: Code, name: str) -> Iterator[Edit]:
 
 def _constant(scene: Scene, name: str) -> Iterator[Reading]:
     made = [
-        each["name"] or each["left"] for each in everywhere(scene, "class", "module", "assignment")
+        each["name"] or each["left"] for each in scene.everywhere("class", "module", "assignment")
     ]
     for each in (each for each in made if each.text == name):
         holders = [holder["name"].text for holder in each.parent.around("class", "module")]
-        uses = [use for use in everywhere(scene, "constant") if use.text == name]
+        uses = [use for use in scene.everywhere("constant") if use.text == name]
         outside = [use for use in uses if use not in each.parent.inside("class", "module")]
         if holders:
             path = "::".join(reversed(holders))

@@ -13,7 +13,7 @@ from reknit.proposers.rules.ruby._flow import FOLDING, Flow
 from reknit.proposers.rules.ruby._program import arguments, method, statement, value_of
 from reknit.proposers.rules.ruby._text import Texts
 from reknit.proposers.rules.ruby.missing_require import requiring
-from reknit.proposers.rules.shared._code import everywhere, failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError", "ArgumentError", "NoMethodError")
@@ -36,28 +36,28 @@ def read(scene: Scene) -> Iterator[Reading]:
     sites = {site: _form(texts, site) for each in operands for site in _sites(texts, each)}
     edits = [edit for site, form in sites.items() if form for edit in _converted(texts, site, form)]
     if any(form.startswith("Date") for form in sites.values()):
-        edits += requiring(scene.tree, "date")
+        edits += requiring(scene.root, "date")
     yield from reading("text is used as a number, and is now converted as it is read", 0.78, edits)
 
     held = {each: value_of(scene, each) for each in operands}
     forms = {each.text: _form(texts, each) for each, value in held.items() if value}
     same = [
-        each for each in everywhere(scene, *{each.type for each in held}) if forms.get(each.text)
+        each for each in scene.everywhere(*{each.type for each in held}) if forms.get(each.text)
     ]
     edits = [_wrapped(each, forms[each.text]) for each in same if _is_computed_with(each)]
     yield from reading("text is used as a number", 0.55, edits if held else ())
 
 
 def _numeric_uses(scene: Scene) -> Iterator[Code]:
-    for each in failing(scene, "binary", "operator_assignment"):
+    for each in scene.on_line("binary", "operator_assignment"):
         if each["operator"].text in SIGNS and not _joins_text(each):
             yield from (each["left"], each["right"])
-    for each in failing(scene, "range", "unary"):
+    for each in scene.on_line("range", "unary"):
         yield from each.children
-    for each in failing(scene, "element_reference"):
+    for each in scene.on_line("element_reference"):
         if (held := value_of(scene, each["object"])) and held.type == "Array":
             yield each.child(1)
-    for call in failing(scene, "call"):
+    for call in scene.on_line("call"):
         if OF_NUMBERS.fullmatch(method(call)):
             yield call["receiver"]
         if TAKING_NUMBERS.fullmatch(method(call)):
@@ -156,7 +156,7 @@ def _converted(texts: Texts, site: Code, form: str) -> Iterator[Edit]:
         yield _wrapped(site.parent if site.parent["operator"].text == "||" else site, form)
         # The same field, summed or sorted elsewhere, would go wrong without a sound.
         key = site.child(1).text if site.type == "element_reference" else None
-        for other in everywhere(texts.scene, "element_reference"):
+        for other in texts.scene.everywhere("element_reference"):
             is_same = other.text == site.text or (other.child(1).text == key and not key.isdigit())
             if (
                 is_same

@@ -26,7 +26,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if _program.owner(scene) == "NilClass":
         targets = _program.culprits(scene)
     elif scene.error.is_a("UnknownName"):
-        targets = local_uses(scope(Code(scene.tree, scene.statement)), _program.missing_name(scene))
+        targets = local_uses(scope(scene.statement), _program.missing_name(scene))
     else:
         return
     flow = Flow(scene)

@@ -8,7 +8,7 @@ from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import FOLDING, MAPPING, Flow
 from reknit.proposers.rules.ruby._program import BLOCKS, METHODS, method
-from reknit.proposers.rules.shared._code import failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
 ERRORS = ("NoMethodError", "TypeError", "ArgumentError")
@@ -22,8 +22,8 @@ def read(scene: Scene) -> Iterator[Reading]:
     flow = Flow(scene)
     suspects = flow.suspects()
     # The wrong value may be the list that the failing block goes through.
-    loops = [each.parent for line in failing(scene) for each in line.around(*BLOCKS)]
-    lists = [each["receiver"] for each in (*loops, *failing(scene, "call"), *suspects)]
+    loops = [each.parent for line in scene.on_line() for each in line.around(*BLOCKS)]
+    lists = [each["receiver"] for each in (*loops, *scene.on_line("call"), *suspects)]
     for origin in dict.fromkeys([*suspects, *flow.origins(*lists)]):
         body = origin.parent
         is_last = body.type in ("body_statement", "block_body") and origin == body.child(-1)

@@ -7,7 +7,7 @@ from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import FOLDING, Flow
 from reknit.proposers.rules.ruby._program import BLOCKS, method
-from reknit.proposers.rules.shared._code import failing, reading
+from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NoMethodError", "TypeError", "ArgumentError")
@@ -21,11 +21,11 @@ def read(scene: Scene) -> Iterator[Reading]:
     if is_keyed or _program.owner(scene) == "Array":
         for call in (each for each in flow.suspects() if each.type == "call"):
             yield from _of_an_array(flow, call, bool(is_keyed) or name in OF_A_HASH)
-    blocks = [each for line in failing(scene) for each in line.around(*BLOCKS)]
+    blocks = [each for line in scene.on_line() for each in line.around(*BLOCKS)]
     for block in dict.fromkeys(blocks):
         yield from _parameters(scene, block)
     if scene.matching("comparison of (Hash|Array) with") or name == "<=>":
-        for call in failing(scene, "call"):
+        for call in scene.on_line("call"):
             takes_one = len(call["block"]["parameters"].children) == 1
             if method(call) in ("sort", "max", "min") and takes_one:
                 edits = [call["method"].followed("_by")]

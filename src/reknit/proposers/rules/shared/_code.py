@@ -1,26 +1,11 @@
-"""Where rules look for code, and the edits that they make by lines."""
+"""The edits that rules make by lines, and readings of many edits."""
 
 import re
 from collections.abc import Iterable
 
 from reknit.languages.shared.code import Code
-from reknit.languages.shared.scene import Scene
 from reknit.languages.shared.tree import Tree
 from reknit.records.repair import Edit, Reading
-
-
-def root(tree: Tree) -> Code:
-    return Code(tree, tree.root)
-
-
-def everywhere(scene: Scene, *types: str) -> list[Code]:
-    """In each file of the program that may be changed."""
-    trees = (tree for tree in scene.trees if scene.case.may_edit(tree.path))
-    return [each for tree in trees for each in root(tree).find(*types)]
-
-
-def failing(scene: Scene, *types: str) -> list[Code]:
-    return [Code(scene.tree, node) for node in scene.on_line(*types)]
 
 
 def on_lines(tree: Tree, lines: Iterable[int], pattern: str, replacement: str) -> list[Edit]:
@@ -40,7 +25,9 @@ def all_lines(tree: Tree) -> range:
 def reading(reason: str, support: float, edits: Iterable[Edit]) -> list[Reading]:
     """One, or none where there is nothing to change. Of nested edits, the outer one holds."""
     kept: list[Edit] = []
-    for edit in sorted(edits, key=lambda each: (each.path, each.start, each.end > each.start)):
+    for edit in sorted(
+        edits, key=lambda each: (each.path, each.start, each.end > each.start, -each.end)
+    ):
         if not kept or kept[-1].path != edit.path or kept[-1].end <= edit.start:
             kept.append(edit)
     return [Reading(reason, support, tuple(kept))] if kept else []

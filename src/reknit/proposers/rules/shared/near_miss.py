@@ -6,71 +6,54 @@ with any `corrections` that its runtime offers.
 
 from collections.abc import Iterator
 
-from tree_sitter import Node
-
 from reknit import spelling
+from reknit.languages.shared.code import Code, texts
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import first_line
 from reknit.records.repair import Reading
 
 ERRORS = ("UnknownName", "UnknownMember")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
-    tree, typed = scene.tree, scene.error.details["name"]
-    is_member = scene.error.is_a("UnknownMember")
-    uses = [
-        node for node in tree.all("member" if is_member else "name") if tree.source(node) == typed
-    ]
-    failing = [node for node in uses if first_line(node) == scene.frame.line] or [
-        node
-        for node in uses
-        if node in tree.all("member" if is_member else "name", scene.statement)
-    ]
+    typed, is_member = scene.error.details["name"], scene.error.is_a("UnknownMember")
+    uses = scene.root.named(typed, "member" if is_member else "name")
+    failing = [each for each in uses if each.line == scene.frame.line]
+    failing = failing or [each for each in uses if each in scene.statement]
     if not failing:
         return
     names = _members(scene, failing[0]) if is_member else _names(scene, failing[0])
     names += scene.error.details.get("corrections", "").split()
-    # The same slip elsewhere is mended too, unless the name has a meaning there.
-    same = [
-        node
-        for node in uses
-        if node in failing
-        or (
-            tree.source(node.parent) == tree.source(failing[0].parent)
-            if is_member
-            else typed not in tree.visible(node)
-        )
-    ]
+
+    def is_same_slip(use: Code, meant: str) -> bool:
+        if is_member:
+            return use.parent.text == failing[0].parent.text
+        return typed not in (visible := use.visible) and meant in visible
+
     for meant, likeness in spelling.near(typed, names)[:4]:
-        renamed = [
-            node for node in same if is_member or node in failing or meant in tree.visible(node)
-        ]
-        edits = tuple(tree.replace(node, meant) for node in renamed)
+        same = [each for each in uses if each in failing or is_same_slip(each, meant)]
+        edits = tuple(each.replaced(meant) for each in same)
         yield Reading(f"`{typed}` is a slip for `{meant}`", likeness, edits)
 
 
-def _names(scene: Scene, node: Node) -> list[str]:
-    tree = scene.tree
-    functions = [each.source(name) for each in scene.trees for name in each.all("function.name")]
+def _names(scene: Scene, use: Code) -> list[str]:
+    statement = scene.statement
+    names = [*use.visible, *scene.frame.variables, *_all(scene, "function.name")]
+    is_in_function = use.enclosing("function") != statement.enclosing("function")
+    if is_in_function or use.enclosing("statement") != statement:
+        return names
     # What a statement is about to define cannot be what it uses.
-    defined = {tree.source(each) for each in tree.own("binding", scene.statement)}
-    earlier = {
-        tree.source(each)
-        for each in tree.all("binding")
-        if each.end_byte <= scene.statement.start_byte
+    new = {
+        name
+        for name in texts(statement.direct("binding"))
+        if scene.root.named(name, "binding")[0] in statement
     }
-    is_inside = tree.enclosing("statement", node) != scene.statement or tree.enclosing(
-        "function", node
-    ) != tree.enclosing("function", scene.statement)
-    names = [*tree.visible(node), *scene.frame.variables, *functions]
-    return [name for name in names if is_inside or name in earlier or name not in defined]
+    return [name for name in names if name not in new]
 
 
-def _members(scene: Scene, node: Node) -> list[str]:
-    receiver = node.parent.named_children[0] if node.parent else None
-    owner = scene.error.owner or scene.value(receiver)
-    if owner:
-        return list(owner.members)
-    parts = ("function.name", "member", "binding")
-    return [each.source(name) for each in scene.trees for part in parts for name in each.all(part)]
+def _members(scene: Scene, use: Code) -> list[str]:
+    owner = scene.error.owner or scene.value(use.parent.child(0))
+    return list(owner.members) if owner else _all(scene, "function.name", "member", "binding")
+
+
+def _all(scene: Scene, *parts: str) -> list[str]:
+    return [name for tree in scene.trees for part in parts for name in tree.by_text(part)]
