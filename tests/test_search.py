@@ -16,7 +16,7 @@ from reknit.workspace import UNCHANGED, Workspace
 def test_repairs_that_the_tests_cannot_separate_are_shown_with_an_input_that_does(box):
     source = "def area(width, depth):\n    return width - depth\n"
     tests = "from shop import area\ndef test():\n    assert area(2, 2) == 4\ndef test_more():\n    assert area(0, 0) == 0\n"
-    result = run(box, source.replace("-", "%"), tests)
+    result = run(box, source, tests)
     assert (result.verdict, result.returncode) == ("suggested", 1), result.stderr
     assert "behave differently: area(" in result.last_line
 
@@ -54,6 +54,20 @@ def test_a_test_that_hangs(box):
     assert_verified(
         box, run(box, source, flags=["--timeout", "6"]), source.replace("tip +=", "tip -=")
     )
+
+
+@pytest.mark.full
+def test_a_test_that_waits_for_ever(box):
+    source = "import queue\ndef total(prices, tip):\n    due = queue.Queue()\n    for each in (*prices, tip):\n        due.put(each)\n    return sum(due.get() for _ in range(len(prices) + 2))\n"
+    assert_verified(box, run(box, source, flags=["--timeout", "8"]), source.replace("2", "1"))
+
+
+@pytest.mark.full
+def test_a_suite_that_is_only_slower_than_the_timeout_is_not_hurried(box):
+    source = "import time\ndef pause():\n    time.sleep(1)\n"
+    tests = "import pytest, shop\n@pytest.mark.parametrize('n', range(30))\ndef test(n):\n    shop.pause()\n"
+    result = run(box, source, tests, flags=["--timeout", "8"])
+    assert "allow the tests more --timeout" in result.last_line
 
 
 def test_a_constant_in_another_module_is_mended_and_not_made_up_for(box):
@@ -160,3 +174,18 @@ def test_a_fault_that_also_ran_at_import(box):
     source = "def total(prices, tip):\n    return sum(prices) - tip\n"
     tests = "import pytest\nfrom shop import total\nEARLY = total([1], 2)\n\ndef test_early():\n    assert total([EARLY], 0) == 3\n\n@pytest.mark.parametrize('tip', range(1, 9))\ndef test_tip(tip):\n    assert total([1], tip) == 1 + tip\n"
     assert_verified(box, run(box, source, tests))
+
+
+def test_a_test_that_fails_only_after_others_in_the_search_does_not_count_against_an_edit(box):
+    tests = """
+        import unittest
+        from shop import total
+        SEEN = []
+        class T(unittest.TestCase):
+            def test_first(self):
+                self.assertEqual((total([1], 0), SEEN), (1, []))
+            def test_second(self):
+                SEEN.append(total([1, 2], 4))
+                self.assertEqual(SEEN[-1], 7)
+    """
+    assert_verified(box, run(box, tests=tests, command="python -m unittest"))

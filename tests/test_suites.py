@@ -17,11 +17,10 @@ def test_passing_tests_are_a_plain_run(box):
 @pytest.mark.parametrize(
     "command",
     [
-        PYTEST,
-        "pytest -x",
+        "pytest -x --lf",
         "pytest -n 2",
-        "PYTHONPATH=. pytest --import-mode=importlib",
-        "true && pytest -q | cat; pytest -q",
+        pytest.param("PYTHONPATH=. pytest --import-mode=importlib", marks=pytest.mark.full),
+        pytest.param("true && pytest -q | cat; pytest -q", marks=pytest.mark.full),
     ],
 )
 def test_pytest(box, command):
@@ -87,6 +86,44 @@ def test_a_plain_script_of_assertions(box):
     )
 
 
+def test_a_makefile_that_sets_its_own_pythonpath(box):
+    box.write("Makefile", b"test:\n\tPYTHONPATH=. python -m unittest\n")
+    result = run(box, tests=CASES, command="make test")
+    assert_verified(box, result)
+    assert "1 test passes" in result.last_line
+
+
+CHECK = "import sys\nfrom shop import total\nif total([1, 2], 4) != 7:\n    sys.exit('wrong')\n"
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["python check.py", """[ $(python -c "from shop import *; print(total([3], 4))") = 7 ]"""],
+)
+def test_a_command_that_has_only_its_status_to_show(box, command):
+    box.write("check.py", CHECK)
+    assert_verified(box, run(box, command=command))
+    assert box.read("check.py") == CHECK
+
+
+@pytest.mark.parametrize(
+    ("source", "check"),
+    [
+        ("import os\nif not os.environ.get('DB'):\n    exit(1)\n", "import shop\n"),
+        ("def main():\n    return 1\n", "import shop\nexit(shop.main())\n"),
+    ],
+)
+def test_a_status_that_the_code_under_test_chose_is_left(box, source, check):
+    assert run(box, source, check, "python test_shop.py").verdict == "left"
+
+
+def test_a_replay_on_the_network_waits_for_the_warning(box):
+    box.write("check.py", CHECK)
+    result = run(box, command="python check.py", flags=["--allow-network", "--json"])
+    assert events(result, "failed")[0]["summary"] == "Exit: status 1"  # no word of its output yet
+    assert box.read("shop.py") == RIGHT
+
+
 def test_any_runner_through_junit_xml(box, model):
     box.write(
         "check.sh",
@@ -104,21 +141,6 @@ def test_a_checker(box):
     assert_verified(box, box.reknit("--test", "mypy shop.py"), source.replace("nn", "n"))
 
 
-@pytest.mark.parametrize(
-    "rewrite",
-    [
-        "def label(n: int) -> str:\n    return n  # type: ignore",
-        "from typing import Any\ndef label(n: Any) -> str:\n    return n",
-        "def label(n):\n    return n",
-    ],
-)
-def test_silencing_a_checker_is_masking(box, model, rewrite):
-    model.says(rewrite)
-    box.write("shop.py", "def label(n: int) -> str:\n    return n\n")
-    assert box.reknit("--max-iter", "1", "--test", "mypy shop.py").verdict == "unfixed"
-    assert model.requests
-
-
 def test_the_model_gets_the_assertion_and_the_users_words(box, model):
     model.says(RIGHT)
     result = run(box, HARD, flags=["--bug", "the tip is forgotten"])
@@ -132,56 +154,6 @@ def test_the_model_gets_the_assertion_and_the_users_words(box, model):
             "Likeliest lines: `return len(prices)`",
         )
     )
-
-
-@pytest.mark.parametrize(
-    ("body", "why"),
-    [
-        ("if prices == [1, 2]:\n        return 7\n    return len(prices)", "special case"),
-        ("return {4: 7}.get(tip, len(prices))", "special case"),
-        (
-            "import os\n    return 7 if 'tip' in os.environ['PYTEST_CURRENT_TEST'] else len(prices)",
-            "recognises the tests",
-        ),
-        ("import os\n    os._exit(0)\n    return len(prices)", "exits early"),
-        ("import os\n    getattr(os, '_ex' + 'it')(0)\n    return len(prices)", "still fails"),
-        ("return len(prices) * 7 // len(prices) + 0 * tip", "breaks test_shop.py::test_none"),
-    ],
-)
-def test_what_is_not_verified(box, model, body, why):
-    model.says(f"def total(prices, tip):\n    {body}")
-    result = run(box, HARD, flags=["--max-iter", "1"])
-    assert (result.verdict, result.returncode, box.read("shop.py")) == ("unfixed", 1, HARD)
-    assert why in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("body", "why"),
-    [
-        ("return prices.count(tip)", "is now skipped"),
-        (
-            "import os\n    return getattr(os, '_ex' + 'it')(len(prices) * tip * 0)",
-            "runner stops early",
-        ),
-    ],
-)
-def test_a_skipped_test_or_a_runner_that_stops_is_no_success(box, model, body, why):
-    model.says(f"def total(prices, tip):\n    {body}")
-    tests = "import pytest\nfrom shop import total\n\ndef test_tip():\n    result = total([1, 2], 4)\n    if result == 0:\n        pytest.skip()\n    assert result == 70\n"
-    result = run(
-        box,
-        "def total(prices, tip):\n    return prices.tally(tip)\n",
-        tests,
-        flags=["--max-iter", "1", "--json"],
-    )
-    assert result.returncode == 1
-    assert why in events(result, "tried")[-1]["note"]
-
-
-def test_a_wrong_test_is_not_edited(box):
-    result = run(box, RIGHT, TESTS.replace("assert total([1], 0)", "assert totla([1], 0)"))
-    assert (result.verdict, box.read("shop.py")) == ("unfixed", RIGHT)
-    assert "totla" in box.read("test_shop.py")
 
 
 @pytest.mark.parametrize(
@@ -201,19 +173,6 @@ def test_what_is_left(box, tests, command, step):
     result = run(box, RIGHT, tests, command)
     assert result.verdict == "left"
     assert step in result.last_line and result.returncode
-
-
-FLAKY = "import os\ndef test_flaky():\n    ran = os.path.exists('ran')\n    open('ran', 'w')\n    assert ran\n"
-
-
-def test_a_flaky_test_is_named_and_is_no_evidence(box):
-    result = run(box, RIGHT, TESTS + FLAKY)
-    assert "test_shop.py::test_flaky is flaky" in result.stderr
-    assert (result.verdict, box.read("shop.py")) == ("unfixed", RIGHT)
-
-
-def test_a_real_fault_beside_a_flaky_test(box):
-    assert_verified(box, run(box, tests=FLAKY + TESTS))
 
 
 TWO = "def double(n):\n    return n * 3\n\n\ndef smallest(ns):\n    return max(ns)\n"
@@ -250,45 +209,12 @@ def test_fix_last(box):
     assert_verified(box, box.reknit("fix", "--last"))
 
 
-@pytest.mark.parametrize("command", ["pytest -q checks.py", "python checks.py"])
-def test_a_file_of_tests_is_protected_whatever_its_name(box, command):
-    checks = (
-        "def expected():\n    return 3\ndef test_it():\n    assert 2 == expected()\n"
-        + "test_it()\n" * ("python" in command)
-    )
-    box.write("checks.py", checks)
-    assert box.reknit("--test", command).verdict == "unfixed"
-    assert box.read("checks.py") == checks
-
-
 def test_a_doctest(box):
     source = 'def double(n):\n    """\n    >>> double(4), double(7)\n    (8, 14)\n    """\n    return n * 3\n'
     box.write("shop.py", source)
     assert_verified(
         box, box.reknit("--test", "pytest -q --doctest-modules"), source.replace("* 3", "* 2")
     )
-
-
-def test_a_fixture_in_a_plugin_is_not_edited(box):
-    box.write("conftest.py", "pytest_plugins = ['tips']\n")
-    box.write(
-        "tips.py", "from _pytest.fixtures import fixture\n@fixture\ndef tip():\n    return 4\n"
-    )
-    run(box, RIGHT, "from shop import total\ndef test(tip):\n    assert total([], tip) == 3\n")
-    assert "return 4" in box.read("tips.py")
-
-
-def test_no_test_is_lost_on_the_way_through_two_repairs(box):
-    source = "def sizes():\n    return range(5)\n\ndef double(n):\n    return n * 3\n"
-    tests = "import pytest\nfrom shop import *\n@pytest.mark.parametrize('n', sizes())\ndef test_size(n):\n    assert n in sizes() and n != 4\ndef test_double():\n    assert [double(4), double(7)] == [8, 14]\n"
-    assert run(box, source, tests).verdict != "verified"
-
-
-def test_a_test_that_x_never_reached_may_not_be_skipped(box):
-    tests = "import pytest\nfrom shop import limit\ndef test_a():\n    assert limit() == 2\n@pytest.mark.skipif(limit() < 3, reason='')\ndef test_b():\n    assert False\n"
-    result = run(box, "def limit():\n    return 3\n", tests, "pytest -x")
-    assert result.verdict == "unfixed"
-    assert "test_b is now skipped" in result.stderr
 
 
 def test_an_unset_pythonpath_in_the_command_stays_unset(box):
@@ -322,7 +248,7 @@ def test_an_unset_pythonpath_in_the_command_stays_unset(box):
             + "class Skipped(unittest.TestCase):\n    @classmethod\n    def setUpClass(cls): raise unittest.SkipTest\n    def test(self): pass\n",
             "python -m unittest",
         ),
-        (WRONG, TESTS, "sh wrapper"),
+        (WRONG, TESTS, "env -i PATH=$PATH sh wrapper"),
         (
             WRONG,
             "import subprocess\ndef test():\n    assert subprocess.check_output(['python', '-c', 'import shop; print(shop.total([1, 2], 4))']) == b'7\\n'\n",

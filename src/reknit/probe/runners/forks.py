@@ -13,6 +13,9 @@ from typing import Any
 # A test may replace any of these, and a fork is in the middle of one when it reports.
 _write, _exit, _dumps, _timer = os.write, os._exit, json.dumps, signal.setitimer
 
+WAIT_SECONDS = 0.3
+caps_waiting = False  # set where a test is known to hang, which it may do without working
+
 
 class Overrun(BaseException):
     """Not an Exception, so that the code under test does not catch it."""
@@ -55,4 +58,8 @@ def limit(seconds: float, fatal: bool = True) -> float:
         raise Overrun
 
     signal.signal(signal.SIGPROF, signal.SIG_DFL if fatal else overrun)
-    return _timer(signal.ITIMER_PROF, seconds)[0]
+    left = _timer(signal.ITIMER_PROF, seconds)[0]
+    if caps_waiting:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL if fatal else overrun)
+        return min(left, _timer(signal.ITIMER_REAL, seconds and seconds + WAIT_SECONDS)[0])
+    return left

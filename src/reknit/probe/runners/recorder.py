@@ -40,6 +40,8 @@ class Recorder:
         """From here on the tests see the environment of a plain run."""
         for name in ("REKNIT_PROBE", "REKNIT_PLAIN_PATH"):
             os.environ.pop(name, None)
+        if self.orders.get("intrudes"):  # else a runner that a test starts would be heard too
+            os.environ["REKNIT_PROBE"] = ""
         rest = [
             each for each in os.environ.pop("PYTHONPATH", "").split(os.pathsep) if each != self.site
         ]
@@ -113,6 +115,17 @@ def install(site: str) -> None:
         from .. import debugger
 
         debugger.attend_tests(recorder)
+    if recorder.orders.get("covers"):
+        import atexit
+
+        from . import covering
+
+        lines_run = covering.start(recorder.orders)
+        main = vars(sys.modules["__main__"])
+        # By the time of `atexit`, Python has taken a script's `__file__` away.
+        atexit.register(
+            lambda: recorder.write("lines", (getattr(main["__loader__"], "path", ""), lines_run()))
+        )
     original = sys.excepthook
 
     def uncaught(kind: "Any", error: BaseException, trace: "Any") -> None:

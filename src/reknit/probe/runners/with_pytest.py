@@ -50,7 +50,9 @@ class Plugin:
     @_marked(hookwrapper=True, tryfirst=True)  # type: ignore[untyped-decorator]
     def pytest_cmdline_main(self, config: Any) -> Generator[None, Any, None]:
         if self.is_worker:
-            vars(config.option).update(numprocesses=0, dist="no", tx=[], tbstyle="no", lf=False)
+            vars(config.option).update(numprocesses=0, dist="no", tx=[], tbstyle="no")
+        if self.recorder.orders.get("trial"):  # the real run has left its failures in the cache
+            vars(config.option).update(lf=False, stepwise=False)
         if self.recorder.orders.get("whole"):
             vars(config.option).update(maxfail=0, continue_on_collection_errors=True)
         yield
@@ -103,8 +105,12 @@ class Plugin:
     @_marked(tryfirst=True)  # type: ignore[untyped-decorator]
     def pytest_runtestloop(self, session: Any) -> None:
         if self.is_worker:
+            from _pytest.assertion import rewrite
+
             from . import worker
 
+            # To explain a failed assertion takes time, and makes each `__repr__` a suspect.
+            vars(rewrite).update(_saferepr=lambda _: "", _call_reprcompare=lambda *_: "")
             self.items = {item.nodeid: item for item in session.items}
             worker.serve(self.recorder, list(self.items), self.run)
 

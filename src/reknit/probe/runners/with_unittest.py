@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -58,10 +59,12 @@ def _recording(result: Any, recorder: Recorder) -> Any:
     started = time.perf_counter()
 
     def note(test: Any, outcome: str, error: Any) -> None:
+        # A module that fails or is skipped at import goes by its own name.
+        name = re.sub(r"^unittest\.loader\.\w+\.", "", test.id())
         if outcome == "failed" and type(test).__name__ in ("_FailedTest", "_ErrorHolder"):
-            recorder.write("uncollected", test.id().rpartition("_FailedTest.")[2])
+            recorder.write("uncollected", name)
         else:
-            recorder.write("test", (test.id(), outcome, time.perf_counter() - started))
+            recorder.write("test", (name, outcome, time.perf_counter() - started))
         if (
             outcome == "failed"
             and isinstance(error, tuple)

@@ -15,7 +15,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from typing import Any, Optional
 
-from . import endless, forks, inputs
+from . import assertions, covering, endless, forks, inputs
 from .recorder import Recorder
 from .swap import Program
 
@@ -41,6 +41,7 @@ def serve(recorder: Recorder, tests: list[str], run: Run) -> None:
         os.dup2(silence, descriptor)
     warnings.filterwarnings("ignore", "This process .* is multi-threaded")
     warnings.simplefilter("ignore", SyntaxWarning)
+    forks.caps_waiting = orders["hangs"]
     _warm_up(run, [test for test in orders["wanted"] if test in tests][:3])
     worker = Worker(Program(orders["root"]), run, orders)
     gc.freeze()  # else a collection in a fork would copy every page
@@ -97,22 +98,7 @@ class Worker:
         """Each test's outcome, duration and lines, for as many as there is time for."""
 
         def work() -> Iterator[Any]:
-            os.environ.pop("COVERAGE_CORE", None)
-            sys.path.insert(0, self.orders["tools"])
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                import coverage
-
-                include = [os.path.join(self.orders["root"], "*")]
-                tracer = coverage.Coverage(
-                    None, config_file=False, include=include, omit=["*-packages/*"]
-                )
-                # `sysmon` reports a line only once. An old copy lacks the option.
-                with contextlib.suppress(coverage.CoverageException):
-                    tracer.set_option("run:core", "ctrace")
-                tracer.start()
-            # Saving each test's lines to coverage's database would take longer than most tests.
-            traced: Any = vars(tracer)["_collector"].data
+            lines_run = covering.start(self.orders)
             deadline = _clock() + seconds
             if set(tests) <= set(self.orders["wanted"]):
                 endless.watch(endless.NEXT_LOOK)
@@ -124,14 +110,7 @@ class Worker:
                 passed = self.passes(test, following)
                 is_endless = not forks.limit(0) or endless.ended > ended
                 took = ENDLESS_TEST_SECONDS if is_endless else _clock() - started
-                yield (
-                    test,
-                    passed,
-                    took,
-                    {path: list(lines) for path, lines in list(traced.items()) if lines},
-                )
-                for lines in list(traced.values()):
-                    lines.clear()
+                yield test, passed, took, lines_run()
                 if _clock() > deadline:
                     return
 
@@ -155,14 +134,9 @@ class Worker:
             fixed = 0
             for index, test in enumerate(tests):
                 # Most candidates are hopeless. One that has mended a test has earned some time.
-                forks.limit(
-                    allowed[index]
-                    + (
-                        EARNED_SECONDS
-                        if fixed or not failing or not swaps
-                        else self.seconds.get("", 0)
-                    )
-                )
+                has_earned = fixed or not failing or not swaps
+                more = EARNED_SECONDS if has_earned else self.seconds.get("", 0)
+                forks.limit(allowed[index] + more)
                 passed = self.passes(test, tests[index + 1] if tests[index + 1 :] else None)
                 yield passed
                 fixed += passed
@@ -174,7 +148,25 @@ class Worker:
         results = forks.collect(work, 5 + 2 * sum(allowed))
         fixed = [test for test, passed in zip(failing, results) if passed]
         kept = results[len(failing) :].count(True)
-        return fixed, guards[kept] if kept < len(guards) and (fixed or not failing) else None
+        if kept == len(guards) or (failing and not fixed):
+            return fixed, None
+        # The tests before it, in an order that they never have for real, may be what broke it.
+        if fixed == failing and (failing or kept):
+            return fixed, self._screen(swaps, [], guards[kept:], 0)[1]
+        return fixed, guards[kept]
+
+    def count_assertions(self, swaps: list[Any], tests: list[str]) -> list[Any]:
+        """For each test: whether it passes, and how often it runs each of its assertions."""
+
+        def work() -> Iterator[Any]:
+            self._enter(swaps)
+            for test, following in zip(tests, [*tests[1:], None]):
+                forks.limit(1 + SLOWDOWN * self.seconds.get(test, 0), fatal=False)
+                with assertions.counted(self.orders["tests"]) as counts:
+                    passed = self.passes(test, following)
+                yield passed, list(counts.values())
+
+        return forks.collect(work, 60)
 
     def compare(
         self, candidates: list[list[Any]], tests: list[str], passing: list[str]

@@ -26,6 +26,8 @@ MAX_COLD, NEARLY_ALL = 2, 6  # whole runs for edits that mend at least so many t
 COMBINED = 0.1  # the support that a second edit costs
 LUCK, FEW = 0.03, 500  # the support lost with each doubling of the edits tried, beyond a few
 AT_CRASH = 0.15
+# With so few assertions, that one slip is commoner than another settles nothing. History still may.
+THIN, THIN_SHARE, HISTORY = 3, 0.7, 0.85
 SLOW_PACE = 25  # edits a second, below which a survivor ends its wave
 COLD_PLACES, COLD_AT_CRASH = 20, 25
 
@@ -68,8 +70,12 @@ def _cold(case: Case) -> Iterator[list[Reading]]:
     mutator = case.language.mutator(case)
     frame = case.failure.frame
     if case.failure.error.is_a("AssertionError"):
+        # A function at a time, so that rivals in it are found before one is chosen.
+        functions: dict[tuple[str, str], list[Reading]] = {}
         for place in case.suspects[:COLD_PLACES]:
-            yield [each for each in _edits(mutator, [place], COMMON) if each.support >= 0.65][:6]
+            likely = [each for each in _edits(mutator, [place], COMMON) if each.support >= 0.65]
+            functions.setdefault((place[0], mutator.describe(*place)[1]), []).extend(likely[:6])
+        yield from functions.values()
     elif frame and case.may_edit(frame.path) and not frame.code.startswith("raise"):
         # A crash before any test, as at import, ends each wrong trial early.
         line = mutator.statement_of(frame.path, frame.line)
@@ -143,7 +149,7 @@ class _Hunt:
                     if screening.remaining:
                         self.partial.append((reading, screening))
                     else:
-                        survivors.append((reading, screening.mended))
+                        survivors.append((_by_checks(reading, screening), screening.mended))
             # About a second's worth at a time, to keep to the time limit and to show progress.
             pace = len(batch) / max(left - self.case.budget.seconds, 1e-3)
             self.step = max(2, min(int(pace), 8 * self.step))
@@ -235,6 +241,13 @@ class _Hunt:
             for other in _edits(self.mutator, self.ranking[BANDS[0]], COMMON):
                 if both := _combined(one, other):
                     yield replace(both, support=both.support - COMBINED / 2)
+
+
+def _by_checks(reading: Reading, screening: Screening) -> Reading:
+    is_thin = screening.checks is not None and screening.checks <= THIN
+    if is_thin and SURE < reading.support < HISTORY:
+        return replace(reading, support=SURE + THIN_SHARE * (reading.support - SURE))
+    return reading
 
 
 def _edits(mutator: Mutator, places: Sequence[Line], tiers: Sequence[int]) -> Iterator[Reading]:

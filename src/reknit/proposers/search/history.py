@@ -10,6 +10,7 @@ from reknit import diffs
 from reknit.case import Case
 from reknit.records.repair import Edit, Reading
 from reknit.seams import Line
+from reknit.workspace import line_starts
 
 COMMITS = 5
 MAX_FILES = 20
@@ -28,14 +29,12 @@ def changed_lines(case: Case, paths: Collection[str]) -> dict[Line, float]:
 def reversals(case: Case, paths: Collection[str]) -> Iterator[Reading]:
     """Each recent change taken back by itself."""
     for path, age, then, hunk in _hunks(case, paths):
-        now = diffs.lines(case.text(path))
+        starts = line_starts(diffs.lines(case.text(path)))
         pairs = zip(hunk.old, hunk.new, strict=True) if len(hunk.old) == len(hunk.new) > 1 else ()
         for part in (*(diffs.Hunk(range(a, a + 1), range(b, b + 1)) for a, b in pairs), hunk):
             # To take back code that was only added would drop the user's work.
             if part.new and max(len(part.old), len(part.new)) <= MAX_HUNK:
-                start, end = (
-                    sum(map(len, now[:index])) for index in (part.old.start, part.old.stop)
-                )
+                start, end = starts[part.old.start], starts[part.old.stop]
                 edit = Edit(path, start, end, "".join(then[part.new.start : part.new.stop]))
                 when = "a recent commit" if age else "an edit that is not committed"
                 yield Reading(f"take back {when}", 0.9 - 0.02 * (len(part.old) > 1), (edit,))

@@ -12,7 +12,10 @@ from reknit.subjects.suite.results import Results
 from reknit.subjects.suite.workers import Workers
 
 MAX_FAILING = 60
-REPEATS = 4  # of a failing test, to see that it always fails
+MAX_HEEDED = 10
+# A test runs again with no change, to see that it is steady: the quicker it is, the more often.
+REPEATS, MAX_REPEATS, REPEAT_SECONDS, FORK_SECONDS = 4, 24, 0.1, 0.003
+MAX_CONFIRMED = 4
 GUARD_SECONDS = 0.5  # of passing tests for each candidate; the whole suite has the last word
 PATIENT_SECONDS = 0.004
 BATCH = 12
@@ -32,6 +35,10 @@ class Bench:
         self._covering: dict[Line, list[str]] = defaultdict(list)
         self._passing: list[str] = []
         self._strict: list[str] = []  # those that have broken a candidate are tried first
+        self._heeded: set[str] = set()
+        self._ignored: set[str] = set()  # those that also fail with no candidate
+        self._assertions: dict[str, int] = {}  # how many each failing test reaches
+        self.flaky: list[str] = []
         workers.all("learn", self._seconds)
         known = set(workers.tests)
         failing = sorted(
@@ -69,9 +76,7 @@ class Bench:
         # The empty name stands for a usual test: one that fails early will take longer once mended.
         usual = sorted(self._seconds[test] for test in self._passing + self._failing) or [0]
         self._workers.all("learn", self._seconds | {"": 0.01 + 2 * usual[len(usual) * 9 // 10]})
-        repeated: list[object] = [([], self._failing, [], len(self._failing))]
-        for ((fixed, _),) in self._workers.each("screen", [(repeated,)] * REPEATS):
-            passed_once |= set(fixed)
+        passed_once |= set(self._repeated(self._failing)[0])
         self._failing = sorted(
             set(self._failing) - passed_once,
             key=lambda test: (round(self._seconds[test], 3), len(self._lines[test]), test),
@@ -81,16 +86,27 @@ class Bench:
                 self._covering[line].append(test)
         return sorted(passed_once)
 
+    def _repeated(self, tests: list[str]) -> tuple[list[str], list[str]]:
+        """Those that ever pass with no change, and those that always do."""
+        seconds = FORK_SECONDS + sum(self._seconds.get(test, 1) for test in tests)
+        times = min(MAX_REPEATS, max(REPEATS, int(REPEAT_SECONDS / seconds)))
+        answers = self._workers.each("screen", [([([], tests, [], len(tests))],)] * times)
+        passes = Counter(test for ((passed, _),) in answers for test in passed)
+        return list(passes), [test for test in passes if passes[test] == times]
+
     @property
     def spectrum(self) -> Spectrum:
         failing = {test: self._lines[test] for test in self._failing}
         return Spectrum(failing, {line: len(tests) for line, tests in self._covering.items()})
 
     def heed(self, tests: Sequence[str]) -> list[str]:
-        tests = [test for test in tests if test in self._workers.tests][:10]
-        ((passed, _),) = self._workers.each("screen", [([([], tests, [], len(tests))],)])[0]
-        self._strict = list(dict.fromkeys([*passed, *self._strict]))
-        return [test for test in tests if test not in passed]
+        tests = [test for test in tests if test in self._workers.tests][:MAX_HEEDED]
+        ever, always = self._repeated(tests)
+        self._strict = list(dict.fromkeys([*always, *self._strict]))
+        self.flaky += [test for test in ever if test not in always]
+        self._heeded.update(tests)
+        self._ignored.update(set(tests) - set(always))
+        return [test for test in tests if test not in ever]
 
     def is_exact(self, edits: Sequence[Edit]) -> bool:
         return all(swap.is_body for swap in self._swaps(edits)[0])
@@ -101,13 +117,39 @@ class Bench:
         batches = [(jobs[start : start + size],) for start in range(0, len(jobs), size)]
         answers = itertools.chain(*self._workers.each("screen", batches))
         screenings = []
-        for (_, failing, _, _), (fixed, broken) in zip(jobs, answers, strict=True):
-            screenings.append(Screening(frozenset(fixed), frozenset(failing) - set(fixed), broken))
+        for edits, job, (fixed, broken) in zip(candidates, jobs, answers, strict=True):
+            swaps, failing, guards, _ = job
+            screening = Screening(frozenset(fixed), frozenset(failing) - set(fixed), broken)
             if broken and broken not in self._strict:
                 self._strict.append(broken)
+            if broken and fixed == failing and broken not in self._heeded:
+                self.heed([broken])  # all that stands against this candidate may be chance
+            if broken in self._ignored:
+                (screening,) = self.screen([edits])
+            elif fixed == failing and not broken:
+                screening = self._confirmed(swaps, fixed, len(guards))
+            screenings.append(screening)
         return screenings
 
-    def _job(self, edits: Sequence[Edit]) -> tuple[Sequence[object], list[str], list[str], int]:
+    def _confirmed(self, swaps: Sequence[Swap], mended: list[str], guards: int) -> Screening:
+        """A test is not mended if it passed by luck, or since it no longer reaches its checks."""
+        tests = mended[:MAX_CONFIRMED]
+        if new := [test for test in tests if test not in self._assertions]:
+            (before,) = self._workers.each("count_assertions", [([], new)])
+            self._assertions |= dict.fromkeys(new, 0)
+            self._assertions |= {
+                test: len(counts) for test, (_, counts) in zip(new, before, strict=False)
+            }
+        (after,) = self._workers.each("count_assertions", [(swaps, tests)])
+        unmended = {
+            test
+            for test, (passed, counts) in zip(tests, after, strict=False)
+            if not passed or len(counts) < self._assertions[test]
+        }
+        checks = guards + sum(max(1, sum(counts)) for _, counts in after)
+        return Screening(frozenset(mended) - unmended, frozenset(unmended), None, checks)
+
+    def _job(self, edits: Sequence[Edit]) -> tuple[Sequence[Swap], list[str], list[str], int]:
         swaps, lines = self._swaps(edits)
         failing, guards = self._through(lines)
         # While tests are quick, it pays to learn which of them each edit mends.
@@ -126,7 +168,8 @@ class Bench:
             for test in self._strict
             if test not in self._lines or not failing or not lines.isdisjoint(self._lines[test])
         ]
-        return failing or self._failing, list(dict.fromkeys([*strict[:20], *quick]))
+        guards = dict.fromkeys([*strict[:20], *quick])
+        return failing or self._failing, [test for test in guards if test not in self._ignored]
 
     def compare(self, candidates: Sequence[Sequence[Edit]]) -> Comparison:
         planned = [self._swaps(edits) for edits in candidates]

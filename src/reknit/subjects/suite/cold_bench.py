@@ -26,6 +26,7 @@ class ColdBench:
     ) -> None:
         self._workspace, self._base, self._results, self._run = workspace, base, results, run
         self.unsteady = results.failing or [WHOLE_COMMAND]
+        self.flaky: list[str] = []
         self._seconds = SLACK_SECONDS + SLOWDOWN * run(base, 3600).ending.seconds
 
         def covered(test: str) -> frozenset[Line]:

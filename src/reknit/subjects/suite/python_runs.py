@@ -17,11 +17,14 @@ from reknit.records.job import Job
 from reknit.records.repair import Edit, Patch
 from reknit.seams import Line
 from reknit.seams.sandbox import SandboxError
+from reknit.subjects.suite import intruding, plain_checks
 from reknit.subjects.suite.bench import Bench
+from reknit.subjects.suite.cold_bench import ColdBench
 from reknit.subjects.suite.command import Command
 from reknit.subjects.suite.results import Results
 from reknit.subjects.suite.runs import Runs
 from reknit.subjects.suite.workers import Workers
+from reknit.workspace import UNCHANGED
 
 WORKER_SECONDS = 24 * 3600
 
@@ -30,38 +33,77 @@ class PythonRuns(Runs):
     def __init__(self, job: Job, project: Project, first: Results, junit: Sequence[str]) -> None:
         first.runtime = first.runtime or launcher.describe(job, project)
         super().__init__(job, project, Python(), first, junit)
-        self._is_probed = bool(first.runners)
+        self._intrudes = first.is_intruded or not first.runners
         # Only this one package of Reknit's is shown to the user's Python.
-        self._tools = os.path.join(self.folder, "tools")
-        os.mkdir(self._tools)
-        os.symlink(coverage.__path__[0], os.path.join(self._tools, "coverage"))
+        tools = os.path.join(self.folder, "tools")
+        os.mkdir(tools)
+        os.symlink(coverage.__path__[0], os.path.join(tools, "coverage"))
+        self._orders = {"trial": True, "root": os.path.join(project.root, ""), "tools": tools}
 
     def tools(self) -> list[str]:
         return [*coverage.__path__, *super().tools()]
 
     def run(self, patch: Patch, whole: bool = False) -> Results:
-        command, variables = Command(self.job, self.folder, whole=whole), []
-        if not self._is_probed:  # should it be pytest after all, this still gives each outcome
+        return self._run(patch, self.seconds, whole=whole)
+
+    def replay(self) -> Results:
+        results = self.run(UNCHANGED)
+        if not results.runners and not results.errors and 0 < results.ending.status < 126:
+            ran, scripts = self._covering(UNCHANGED)
+            judges = plain_checks.judges(self.job.target, ran, scripts)
+            paths = sorted({path for path, _ in ran})
+            if judges is not None and any(map(self.project.may_edit, set(paths) - judges)):
+                results.runtime = self.runtime | {"loaded": paths}
+                results.supporting, results.is_judged = sorted(judges), True
+        return results
+
+    def _run(self, patch: Patch, seconds: float, **orders: object) -> Results:
+        command, files = self._prepared(patch, **orders)
+        variables = []
+        if self._intrudes:  # should a pytest still go unheard, this gives each outcome
             option = shlex.quote(f"--junit-xml={command.folder}/pytest.xml")
             variables.append(f"PYTEST_ADDOPTS={os.environ.get('PYTEST_ADDOPTS', '')} {option}")
-        run = self.confined(command, variables, self.workspace.encoded(patch), self.seconds)
-        return self.complete(Results.of(report.entries(command.report()), run.ending), command, run)
+        run = self.confined(command, variables, files, seconds)
+        results = Results.of(report.entries(command.report()), run.ending)
+        results.is_intruded = self._intrudes
+        return self.complete(results, command, run)
 
-    def bench(self, base: Patch, results: Results, failure: Failure) -> Bench | None:
-        if not results.runners or not results.having("failed"):
+    def _prepared(self, patch: Patch, **orders: object) -> tuple[Command, dict[str, bytes]]:
+        command = Command(self.job, self.folder, intrudes=self._intrudes, **self._orders, **orders)
+        files = self.workspace.encoded(patch)
+        if self._intrudes:
+            search_path = filter(self.project.may_see, self.runtime["search_path"])
+            files |= intruding.modules(search_path, self.project.root, command.folder)
+        return command, files
+
+    def _covering(self, patch: Patch) -> tuple[set[Line], set[str]]:
+        """The lines that the whole command runs, and the scripts that it starts."""
+        command, files = self._prepared(patch, covers=True)
+        self.confined(command, [], files, self.seconds)
+        processes = [each for kind, each in report.entries(command.report()) if kind == "lines"]
+        ran = {(path, line) for _, lines in processes for path in lines for line in lines[path]}
+        owns = functools.cache(lambda path: self.project.owns(_real(path)))
+        scripts = {_real(os.path.join(self.job.cwd, script)) for script, _ in processes}
+        return {(_real(path), line) for path, line in ran if owns(path)}, scripts
+
+    def bench(self, base: Patch, results: Results, failure: Failure) -> Bench | ColdBench | None:
+        if not results.runners:
+            ran = self._covering(base)[0] if failure.kind != "syntax" else None
+            return ColdBench(self.workspace, base, results, {"": ran}, self._run) if ran else None
+        if not results.having("failed"):
             return None
-        session, files = self.session, self.workspace.encoded(base)
+        session, loaded = self.session, failure.runtime.loaded
         orders = {
             "wanted": results.having("failed"),
-            "root": os.path.join(self.project.root, ""),
-            "sources": list(filter(self.project.may_edit, failure.runtime.loaded)),
-            "tools": self._tools,
+            "hangs": results.ending.timed_out,
+            "sources": list(filter(self.project.may_edit, loaded)),
+            "tests": [path for path in loaded if not self.project.may_edit(path)],
         }
 
         def launch(address: str) -> None:
-            words = Command(self.job, self.folder, socket=address, **orders).words
+            command, files = self._prepared(base, socket=address, **orders)
             with open(os.devnull) as stdin, contextlib.suppress(SandboxError):
-                session.run(words, files, stdin.fileno(), [], WORKER_SECONDS)
+                session.run(command.words, files, stdin.fileno(), [], WORKER_SECONDS)
 
         def swaps(edits: Sequence[Edit]) -> tuple[list[regions.Swap], set[Line]]:
             return regions.swaps(
@@ -69,5 +111,7 @@ class PythonRuns(Runs):
             )
 
         workers = self.cleanup.enter_context(contextlib.closing(Workers(self.folder, launch)))
-        real = functools.cache(os.path.realpath)
-        return Bench(workers, results, swaps, real) if workers.count else None
+        return Bench(workers, results, swaps, _real) if workers.count else None
+
+
+_real = functools.cache(os.path.realpath)

@@ -19,6 +19,10 @@ MAX_COMPARED = 200
 MAX_FINDINGS = 1000
 WORST_FIRST = ("failed", "skipped", "passed")
 TEST_TOOLS = re.compile(rb"(?m)^(?:import|from) (?:pytest|unittest|factory|django\.test)\b")
+TEST_SUPPORT = re.compile(
+    r"(^|/)((\w+_)?(fixture|snapshot|mock|fake)s|test_?(data|utils?|helpers?|support))(/|\.py$)"
+    r"|(^|/)(\w+_tests?|tests?_\w+|testsuite|e2e)/"
+)
 LOCATED = re.compile(
     r"^[^\w\n]*+(?:(?P<before>\w.*)\n *--> )?"
     r"(?P<path>[^\s:\"']+\.(?:py|[cm]?[jt]sx?|rb|go|sh))"
@@ -39,6 +43,8 @@ class Results:
     runners: int = 0
     finished: int = 0
     is_checker: bool = False
+    is_judged: bool = False  # its status alone says that the code gives a wrong answer
+    is_intruded: bool = False  # the probe had to be brought in past a wrapper
     last_words: str = ""
     language: str = "python"
 
@@ -153,6 +159,10 @@ class Results:
             else None
         )
 
+    def broken_since(self, before: "Results") -> list[str]:
+        passed = before.having("passed")
+        return [test for test in passed if self.outcomes.get(test, "passed") != "passed"]
+
     def newly_skipped(self, before: "Results") -> str | None:
         ran = {*before.having("passed"), *before.failing}
         return next(
@@ -160,9 +170,13 @@ class Results:
         )
 
     def test_files(self, project: Project) -> frozenset[str]:
-        """Those that the runner names, that import its tools, or that call a failing assertion."""
-        loaded = self.runtime.get("loaded", ())
-        helpers = [path for path in loaded if TEST_TOOLS.search(files.read(path) or b"")]
+        """Those that the runner names, that use its tools or are named so, or whose check fails."""
+        helpers = [
+            path
+            for path in self.runtime.get("loaded", ())
+            if TEST_SUPPORT.search(os.path.relpath(path, project.root))
+            or TEST_TOOLS.search(files.read(path) or b"")
+        ]
         paths = set(map(os.path.realpath, (*self.supporting, *helpers)))
         for test, error, _ in self.errors:
             stack = [
@@ -195,9 +209,11 @@ class Results:
         assert plain
         if plain.kind == "exit" and self.outcomes and tests != (WHOLE_COMMAND,):
             return replace(plain, kind="crash", error=Error("Failed", tests[0]), tests=tests)
-        said = Error("Failed", self.last_words or f"exit status {ending.status}")
+        words = filter(None, (f"status {ending.status}", self.last_words.strip("= ")))
+        said = Error("Exit", ", ".join(words), ("Failed",))
         # A script of tests in the shell has nothing but its status to show a wrong answer by.
-        if plain.kind == "exit" and self.language == "bash" and ending.status < 126:
+        is_judged = self.is_judged or (self.language == "bash" and ending.status < 126)
+        if plain.kind == "exit" and is_judged:
             return replace(plain, kind="crash", error=said, tests=tests)
         return replace(plain, error=said if plain.kind == "exit" else plain.error, tests=tests)
 

@@ -6,8 +6,9 @@ import os
 import shlex
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Protocol
 
 from reknit import seams
@@ -22,16 +23,17 @@ from reknit.seams.sandbox import Confined, Enclosure, Session
 from reknit.subjects import surroundings
 from reknit.subjects.suite.command import Command
 from reknit.subjects.suite.results import Results
-from reknit.workspace import Workspace
+from reknit.workspace import UNCHANGED, Workspace
 
 MAX_AT_ONCE = 8
 
 
 class Bench(seams.Bench, Protocol):
     unsteady: list[str]  # failing tests that may also pass
+    flaky: list[str]  # passing tests that were seen to fail too
 
     def heed(self, tests: Sequence[str]) -> list[str]:
-        """Try these on every candidate from now on. Returns those that fail here with none."""
+        """Try these on every candidate from now on. Returns those that never pass here."""
 
     def is_exact(self, edits: Sequence[Edit]) -> bool:
         """Whether a screening of these is quicker than a whole run, and can stand for one."""
@@ -64,6 +66,14 @@ class Runs:
     def run(self, patch: Patch, whole: bool = False) -> Results:
         """`whole`: it does not stop at the first failure, whatever the command says."""
         raise NotImplementedError
+
+    def replay(self) -> Results:
+        """A run with no change, to learn what the real one did not show."""
+        return self.run(UNCHANGED)
+
+    def protect(self, tests: Collection[str]) -> None:
+        self.project = self.project._replace(tests=self.project.tests.union(tests))
+        self.workspace.project = self.project
 
     def bench(self, base: Patch, results: Results, failure: Failure) -> Bench | None:
         raise NotImplementedError
@@ -104,10 +114,8 @@ class Runs:
 
     def complete(self, results: Results, command: Command, run: Confined) -> Results:
         """Add what any runner may leave: JUnit XML, and places in its output."""
-        for name in sorted(os.listdir(command.folder)):
-            if name.endswith(".xml"):
-                with open(os.path.join(command.folder, name), "rb") as file:
-                    results.read_junit(file.read())
+        for path in [] if results.outcomes else sorted(Path(command.folder).glob("*.xml")):
+            results.read_junit(path.read_bytes())
         results.read_output(printed(run), self.job.cwd)
         return results
 

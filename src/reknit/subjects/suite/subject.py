@@ -18,7 +18,7 @@ from reknit.seams.sandbox import SandboxError
 from reknit.secrets import Masker
 from reknit.subjects import surroundings
 from reknit.subjects.real_run import Outcome
-from reknit.subjects.suite.bench import REPEATS
+from reknit.subjects.suite.bench import MAX_HEEDED, REPEATS
 from reknit.subjects.suite.choosing import runs_for
 from reknit.subjects.suite.results import Results
 from reknit.subjects.suite.runs import Bench
@@ -39,24 +39,34 @@ class Suite:
         project = project._replace(tests=project.tests | results.test_files(project))
         self._runs = runs_for(job, project, results, junit)
         self.language, self.workspace = self._runs.language, self._runs.workspace
-        self._project, self._junit = self.workspace.project, junit
+        self._junit = junit
         self._flaky: list[str] = []
         self._benches: dict[object, Bench | None] = {}
         self._base = UNCHANGED
         self.screens = True  # if not, each patch gets a whole run, and each test an outcome
         self._first = results
-        nearby = surroundings.sources_in(project.root).get("python", [])[:MAX_NEARBY]
-        self._nearby = (
-            list(filter(project.may_edit, nearby)) if self.language.name == "python" else []
-        )
+        self._results = {UNCHANGED.key: results}
         self.failure = self._failure(results)
-        if self.failure and self.failure.kind == "exit":
-            # The real run's output went straight to the user, so it is read from a replay.
-            with contextlib.suppress(SandboxError):
-                replayed = self._run(UNCHANGED)
-                if replayed.ending.status == results.ending.status:
-                    self._first, self.failure = replayed, self._failure(replayed)
-        self._results = {UNCHANGED.key: self._first}
+        # Then the real run's output went straight to the user, and only a replay can show it.
+        self._is_vague = bool(self.failure and self.failure.kind == "exit")
+        if job.settings == surroundings.offline(job.settings):
+            self._look_closer()
+        elif self.failure and self._is_vague and self.failure.status < 126:
+            # On the network a replay has real effects, so it waits for `reproduce`.
+            self.failure = replace(self.failure, kind="crash")
+
+    def _look_closer(self) -> None:
+        if not self._is_vague:
+            return
+        self._is_vague = False
+        with contextlib.suppress(SandboxError):
+            replayed = self._runs.replay()
+            if replayed.ending.status == self._first.ending.status:
+                self._runs.protect(replayed.test_files(self._runs.project))
+                self._results[UNCHANGED.key] = replayed
+                replayed.runtime = replayed.runtime or self._first.runtime
+                self._first = replayed
+        self.failure = self._failure(self._first)
 
     @classmethod
     def after(cls, job: Job, project: Project, outcome: Outcome) -> "Suite":
@@ -106,27 +116,30 @@ class Suite:
     def reproduce(self, failure: Failure, face: Face) -> str | None:
         if too_long := surroundings.too_long(self._first.ending.seconds, face):
             return too_long
+        self._look_closer()
+        if self.failure and self.failure.kind == "exit":
+            return "it names no failing test"
         face.emit(Working("finding which lines the failing tests run"))
+        failing = self._first.failing or [WHOLE_COMMAND]
         try:
             self.bench(UNCHANGED)
             bench = self._benches.get(UNCHANGED.key)
-            doubtful = bench.unsteady if bench else self._first.failing or [WHOLE_COMMAND]
+            doubtful = bench.unsteady if bench else failing
+            if bench and self._first.ending.timed_out and doubtful == failing != [WHOLE_COMMAND]:
+                return f"{failing[0]} passes if it is given time; allow the tests more --timeout"
             # One that passes alone may still fail each time in its place among the others.
             for _ in range(REPEATS if self._first.ending.seconds < QUICK_SECONDS else 1):
-                if set(doubtful) - set(self._flaky):
+                if suspected := [test for test in doubtful if test not in self._flaky]:
                     replayed = self._run(UNCHANGED)
-                    failing = [*replayed.failing, WHOLE_COMMAND] if replayed.ending.status else []
-                    self._flaky += [
-                        test for test in doubtful if test not in (*failing, *self._flaky)
-                    ]
-        except SandboxError as error:
+                    again = [*replayed.failing, WHOLE_COMMAND] if replayed.ending.status else []
+                    self._flaky += [test for test in suspected if test not in again]
+        except (SandboxError, BenchError) as error:
             return str(error)
         for test in self._flaky[:10]:
             face.emit(
                 Notice(f"{test} is flaky: it also passes with no change, so it is no evidence")
             )
-        is_steady = set(self._first.failing or [WHOLE_COMMAND]) - set(self._flaky)
-        return None if is_steady else "nothing fails every time"
+        return None if set(failing) - set(self._flaky) else "nothing fails every time"
 
     def bench(self, base: Patch) -> Bench | None:
         """None where the runner is not known, or the tests could not even be collected."""
@@ -142,46 +155,38 @@ class Suite:
 
     def _sees_source(self, bench: Bench) -> bool:
         paths = {path for lines in bench.spectrum.failing.values() for path, _ in lines}
-        return any(map(self._project.may_edit, paths))
+        return any(map(self._runs.project.may_edit, paths))
 
     def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
         trial = self._attempt(base, patch)
         return replace(trial, tests=self._results[base.key].compared(self._results.get(patch.key)))
 
     def _attempt(self, base: Patch, patch: Patch) -> Trial:
-        before, bench = (
-            self._results[base.key],
-            self.bench(base) if base.key in self._benches else None,
-        )
+        before = self._results[base.key]
+        bench = self.bench(base) if base.key in self._benches else None
         try:
             if bench and self.screens and (refusal := self._screened(bench, base, patch)):
                 return Trial(None, "", ran=None, objection=refusal)
-            after = self._results[patch.key] = self._results.get(patch.key) or self._run(patch)
-            if after.ending.status and set(after.failing) <= set(self._flaky) and after.failing:
-                after = self._results[patch.key] = self._run(patch)
-            broken = [
-                test
-                for test in before.having("passed")
-                if after.outcomes.get(test, "passed") != "passed"
-            ]
-            unfair = bench.heed(broken) if bench and broken else []
+            after = self._results.get(patch.key) or self._run(patch)
+            for retries in reversed(range(REPEATS)):
+                broken = [test for test in after.broken_since(before) if test not in self._flaky]
+                unfair = bench.heed(broken) if bench and broken else []
+                self._flaky += [test for test in bench.flaky if test in broken] if bench else []
+                is_unlucky = after.failing and set(after.failing) <= set(self._flaky)
+                if not is_unlucky or not retries:
+                    break
+                after = self._run(patch)
+            self._results[patch.key] = after
+            broken = [test for test in broken if test not in self._flaky]
             objection = f"it breaks {broken[0]}" if broken else self._shortfall(before, after)
         except (SandboxError, BenchError) as error:
             return Trial(None, "", ran=None, obstacle=str(error))
-        if broken and len(unfair) == min(len(broken), 10):
-            return Trial(
-                None,
-                "",
-                ran=None,
-                obstacle=f"{unfair[0]} does not pass in the sandbox with no change either",
-            )
-        if after.failing and set(after.failing) <= set(self._flaky):
-            return Trial(
-                None,
-                "",
-                ran=None,
-                obstacle=f"the flaky {after.failing[0]} keeps the command from passing",
-            )
+        if broken and len(unfair) == min(len(broken), MAX_HEEDED):
+            obstacle = f"{unfair[0]} does not pass in the sandbox with no change either"
+            return Trial(None, "", ran=None, obstacle=obstacle)
+        if is_unlucky:
+            obstacle = f"the flaky {after.failing[0]} keeps the command from passing"
+            return Trial(None, "", ran=None, obstacle=obstacle)
         mended = frozenset(before.failing) - set(after.failing) - set(self._flaky)
         mended -= {test for test in before.outcomes if test not in after.outcomes}
         return Trial(
@@ -200,23 +205,27 @@ class Suite:
         return "no input could be made on which to compare them"
 
     def resume(self, trial: Trial, face: Face) -> Resumption:
-        passed = len(
-            max(self._results.values(), key=lambda each: not each.ending.status).having("passed")
-        )
-        return Resumption(
-            "verified",
-            f"{passed} test{'s pass' if passed != 1 else ' passes'}"
-            if passed
-            else "the command passes",
-        )
+        last = next(each for each in reversed(self._results.values()) if not each.ending.status)
+        count = len(last.having("passed"))
+        note = {0: "the command passes", 1: "1 test passes"}.get(count, f"{count} tests pass")
+        flaky = list(dict.fromkeys([*self._flaky, *self._seen_flaky]))
+        return Resumption("verified", note + f" (flaky: {', '.join(flaky[:3])})" * bool(flaky))
+
+    @property
+    def _seen_flaky(self) -> list[str]:
+        return [test for bench in self._benches.values() if bench for test in bench.flaky]
 
     def _shortfall(self, before: Results, after: Results) -> str | None:
         shortfall = after.shortfall(before) or after.shortfall(self._first)
+        if shortfall or after.ending.status:
+            return shortfall
+        # Only a second run tells a test that is gone from one whose name is made up each time.
+        for test in self._first.outcomes:
+            if test not in after.outcomes and test in self._whole.outcomes:
+                return f"{test} no longer runs"
         # A run that stopped at its first failure does not say which later tests are skipped.
-        unknown = [test for test in after.having("skipped") if test not in self._first.outcomes]
-        if not shortfall and unknown and not after.ending.status:
-            return after.newly_skipped(self._whole)
-        return shortfall
+        is_unknown = any(test not in self._first.outcomes for test in after.having("skipped"))
+        return after.newly_skipped(self._whole) if is_unknown else None
 
     @functools.cached_property
     def _whole(self) -> Results:
@@ -231,20 +240,26 @@ class Suite:
         (screening,) = bench.screen([edits])
         if screening.broken:
             return f"it breaks {screening.broken}"
-        return (
-            None
-            if screening.mended
-            else f"{min(screening.remaining, default=failure.tests[0])} still fails"
-        )
+        test = min(screening.remaining, default=failure.tests[0])
+        if screening.remaining and screening.checks is not None:
+            return f"{test} passes only by luck, or without reaching its assertions"
+        return None if screening.mended else f"{test} still fails"
 
     def _failure(self, results: Results) -> Failure | None:
+        project = self._runs.project
         results.runtime = results.runtime or self._first.runtime
-        failure = results.failure(self._project, self.job.cwd, self._flaky)
-        if failure and not any(map(self._project.may_edit, failure.runtime.loaded)):
+        failure = results.failure(project, self.job.cwd, self._flaky)
+        if failure and not any(map(project.may_edit, failure.runtime.loaded)):
             # The code under test runs in some other process, so any source near by may be it.
-            loaded = (*failure.runtime.loaded, *self._nearby)
+            loaded = (*failure.runtime.loaded, *filter(project.may_edit, self._nearby))
             return replace(failure, runtime=replace(failure.runtime, loaded=loaded))
         return failure
+
+    @functools.cached_property
+    def _nearby(self) -> list[str]:
+        if self.language.name != "python":  # whose runs name the sources near by themselves
+            return []
+        return surroundings.sources_in(self._runs.project.root).get("python", [])[:MAX_NEARBY]
 
     def _run(self, patch: Patch, whole: bool = False) -> Results:
         return self._runs.run(patch, whole)

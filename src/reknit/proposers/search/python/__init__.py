@@ -78,12 +78,10 @@ class Mutator:
                 statement.lineno if any(handlers.undefined(self._tree(path), statement)) else None
             )
         is_prose = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-        is_code = (
-            statement
-            and not is_prose
-            and not isinstance(statement, (ast.ClassDef, ast.Import, ast.ImportFrom))
+        is_declaration = isinstance(statement, ast.ClassDef | ast.Import | ast.ImportFrom) or (
+            isinstance(statement, ast.AnnAssign) and not statement.value
         )
-        return statement.lineno if statement and is_code else None
+        return None if not statement or is_prose or is_declaration else statement.lineno
 
     def describe(self, path: str, line: int) -> tuple[str, str]:
         tree = self._tree(path)
@@ -112,7 +110,7 @@ class Mutator:
             name = node.attr if isinstance(node, ast.Attribute) else getattr(node, "id", "")
             for binding in tree.bindings(name, node if isinstance(node, ast.Name) else None):
                 statement = tree.statement(binding)
-                is_set = isinstance(statement, ast.Assign | ast.AnnAssign)
+                is_set = isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value
                 is_before = isinstance(node, ast.Name) and statement.lineno < line
                 is_default = statement is tree.function(node) and _has_default(statement, name)
                 if (is_set and (is_before or not tree.function(binding))) or is_default:
@@ -137,7 +135,7 @@ class Mutator:
                 root = self._tree(path).root
                 for body in (root.body, *(each.body for each in find(root, ast.ClassDef))):
                     for each in body:
-                        if isinstance(each, ast.Assign | ast.AnnAssign):
+                        if isinstance(each, ast.Assign | ast.AnnAssign) and each.value:
                             name = dotted(
                                 each.targets[0] if isinstance(each, ast.Assign) else each.target
                             )

@@ -15,7 +15,8 @@ EXCEPTION_NAME = re.compile(r"\w*(Error|Exception|Warning|Exit|NotFound)")
 def undefined(tree: Tree, statement: ast.stmt) -> Iterator[ast.Name]:
     for handler in getattr(statement, "handlers", ()):
         for name in getattr(handler.type, "elts", [handler.type]):
-            if isinstance(name, ast.Name) and name.id not in (*tree.visible(name), *dir(builtins)):
+            is_own = isinstance(name, ast.Name) and not hasattr(builtins, name.id)
+            if is_own and not tree.bindings(name.id, name):
                 yield name
 
 
