@@ -19,7 +19,15 @@ from reknit.records.job import Settings
 from reknit.seams.sandbox import Enclosure
 
 IMAGE = "localhost/reknit-tests"
-NATIVE = ["seatbelt"] if sys.platform == "darwin" else ["bubblewrap", "landlock"]
+NATIVE = [
+    pytest.param(
+        each.name,
+        marks=pytest.mark.skipif(
+            not (each.holds or os.environ.get("CI")), reason=f"{each.problem}"
+        ),
+    )
+    for each in sandbox.survey(Settings())
+]
 BACK_ENDS = [
     *NATIVE,
     *(pytest.param(name, marks=pytest.mark.full) for name in ("podman", "podman with an image")),

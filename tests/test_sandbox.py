@@ -231,6 +231,9 @@ def test_it_has_no_capabilities_and_no_hold_on_other_processes(trials):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
         niceness = os.getpriority(os.PRIO_PROCESS, other.pid)
         code = trying(f"os.setpriority(0, {other.pid}, 19)", f"os.kill({other.pid}, 9)")
+        code += "import signal\n" + trying(
+            f"signal.pidfd_send_signal(os.pidfd_open({other.pid}), 9)"
+        )
         status = trials.output(code + "print(open('/proc/self/status').read())")
         assert os.getpriority(os.PRIO_PROCESS, other.pid) == niceness
         assert other.communicate(b"alive")[0] == b"alive"

@@ -91,3 +91,28 @@ def test_a_watcher_hears_of_its_changes(box, trials):
         print(os.read(watcher, 999)[16:].rstrip(bytes(1)))
     """
     assert trials.output(code) == "b'new'\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="pidfd is Linux's")
+def test_it_signals_its_child_through_a_descriptor(trials):
+    code = """
+        import signal
+        child = os.fork() or signal.pause()
+        signal.pidfd_send_signal(os.pidfd_open(child), signal.SIGTERM)
+        print(os.waitstatus_to_exitcode(os.wait()[1]))
+    """
+    assert trials.output(code) == "-15\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Landlock is Linux's")
+def test_under_landlock_it_stays_in_its_folder_when_that_is_renamed(box):
+    box.write("old/inner/file", "text")
+    code = """
+        os.chdir("old/inner")
+        os.rename("../../old", "../../new")
+        open("made", "w").write("more")
+        os.rename("../inner", "../last")
+        print(os.getcwd(), sorted(os.listdir()), open("file").read(), open("made").read())
+    """
+    expected = f"{box.root}/new/last ['file', 'made'] text more\n"
+    assert Trials(box, "landlock").output(code) == expected

@@ -69,6 +69,7 @@ class Files:
         # A stand-in means nothing outside the view.
         if self._entry(thread, "at", "path") != self._entry(thread, "new_at", "new_path"):
             raise refusal(errno.EXDEV)
+        self.view.follow(thread.redirections["path"])
 
     def truncate(self, thread: Thread) -> int:
         return self._change(thread, lambda path: os.truncate(path, thread["length"]))
@@ -177,12 +178,13 @@ class Files:
 
     def _base(self, thread: Thread, at: str) -> str:
         try:
-            return os.readlink(self._descriptor(thread, at))
+            return self.view.after_moves(os.readlink(self._descriptor(thread, at)))
         except FileNotFoundError:
             raise refusal(errno.EBADF) from None
 
     def _point(self, thread: Thread, asked: str, actual: str) -> None:
-        if (actual := actual + "/" * asked.endswith("/")) != asked:
+        # After a move, the kernel may start a relative path from another folder than we did.
+        if (actual := actual + "/" * asked.endswith("/")) != asked or self.view.moved:
             thread.redirections["path"] = actual
 
 

@@ -64,6 +64,17 @@ class Tracer:
         if (target := abs(thread.integer("process"))) and target not in self._known:
             raise kernel.refusal(errno.ESRCH)
 
+    def signal(self, thread: Thread) -> int:
+        """It is sent from here, as another thread could swap the descriptor after the check."""
+        with open(f"/proc/{thread.number}/fdinfo/{thread.integer('descriptor')}") as file:
+            target = file.read().partition("\nPid:")[2].split()[:1]
+        if not target or thread.integer("flags"):
+            raise kernel.refusal(errno.EINVAL if target else errno.EBADF)
+        if int(target[0]) not in self._known:
+            raise kernel.refusal(errno.ESRCH)
+        os.kill(int(target[0]), thread.integer("signal"))
+        return 0
+
     def priority(self, thread: Thread) -> None:
         if thread.integer("which") != os.PRIO_PROCESS:
             raise kernel.refusal(errno.EPERM)

@@ -26,6 +26,7 @@ class View:
         self._kinds = {"": COPY}
         self._origins: dict[tuple[int, int], str] = {}
         self._trails: dict[str, list[Place]] = {}
+        self.moved: dict[str, int] = {}  # for a real folder, a descriptor of what stands for it
         os.mkdir(root)
 
     def build(
@@ -54,6 +55,22 @@ class View:
         if (actual + "/").startswith(self.root + "/"):
             return actual[len(self.root) :] or "/"
         return actual
+
+    def follow(self, place: str) -> None:
+        """Call this before a move: the trial may be in the real folder, which stays behind."""
+        status = os.lstat(place)
+        origin = self._origins.get((status.st_dev, status.st_ino))
+        if origin and stat.S_ISDIR(status.st_mode) and origin not in self.moved:
+            self.moved[origin] = os.open(place, os.O_PATH)
+
+    def after_moves(self, actual: str) -> str:
+        """Where the trial has put a real folder by now."""
+        folder = actual
+        while folder and folder not in self.moved:
+            folder = folder.rpartition("/")[0]
+        if not folder:
+            return actual
+        return os.readlink(f"/proc/self/fd/{self.moved[folder]}") + actual[len(folder) :]
 
     def forget(self) -> None:
         """Call this whenever a folder or a link may have changed."""
