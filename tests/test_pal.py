@@ -190,9 +190,13 @@ def test_flags_work_anywhere_and_others_reach_the_script(box):
     box.write(
         "sub/run.apy", "import sys, helper, code\nprint(__name__, sys.argv[1:], helper.N, code.N)"
     )
-    box.write("sub/helper.apy", "N = 1"), box.write("sub/code.py", "N = 2")
+    (
+        box.write("sub/helper.apy", "N = 1"),
+        box.write("sub/code.py", "N = 2"),
+        box.write("data.csv", ""),
+    )
     words = [
-        "--odd",
+        *("--in", "data.csv", "--size", "3", "--odd"),
         "sub/run.apy",
         "--model",
         "1.10",
@@ -201,7 +205,8 @@ def test_flags_work_anywhere_and_others_reach_the_script(box):
         "--pal-quit-on-stop",
     ]
     result = box.execute([Path(sys.executable).with_name("simplest-pal"), *words])
-    assert result.stdout == "__main__ ['--odd', '--model', '1.10', '-h'] 1 2\n"
+    given = ["--in", "data.csv", "--size", "3", "--odd", "--model", "1.10", "-h"]
+    assert result.stdout == f"__main__ {given} 1 2\n"
     assert result.stdout in box.read("my.log") and not (box.root / "pdb_session.log").exists()
     for log in ("sub/run.apy", "no/such/folder"):
         assert box.reknit("pal", "--pal-log", log, "sub/run.apy").returncode == 2

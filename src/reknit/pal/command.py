@@ -18,22 +18,14 @@ from reknit.subjects.real_run import Program
 LIBRARY = os.path.join(os.path.dirname(probe.__file__), "pal", "path")
 
 
-class Parser(argparse.ArgumentParser):
+class _Anywhere(argparse.ArgumentParser):
+    """For pal's own flags, which may follow the script too."""
+
     def __init__(self) -> None:
-        super().__init__(
-            "reknit pal",
-            "reknit pal [options] SCRIPT [ARGS...]",
-            "Run a Python program that stops to ask for help, with `pal.do` or `breakpoint()`.",
-            "These work anywhere. Reknit's own options, such as --model to have orders answered"
-            " and --python, go before the script; see reknit --help.",
-            add_help=False,
-            allow_abbrev=False,
-        )
-        add = self.add_argument
-        add("--pal-log", metavar="FILE", default="pdb_session.log", help="default: %(default)s")
-        add("--pal-quit-on-stop", action="store_true", help="quit instead of waiting at a prompt")
-        add("--pal-yes", action="store_true", help="run a model's code without asking")
-        add("--pal-save", action="store_true", help="save accepted code in the call's current_code")
+        super().__init__(add_help=False, allow_abbrev=False)
+        for flag, (value, _) in options.HELP["pal"].own.items():
+            self.add_argument(flag, action="store" if value else "store_true")
+        self.set_defaults(pal_log="pdb_session.log")
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message}; see reknit pal --help")
@@ -43,16 +35,30 @@ def simplest_pal() -> NoReturn:
     main.main(run)
 
 
+def _split(words: list[str]) -> tuple[list[str], list[str]]:
+    """At the script. A flag of the script's own may stand before it, with its values."""
+    before, rest = options.split(words)
+    has_own = any(word[:1] == "-" and word.split("=")[0] not in options.OPTIONS for word in before)
+    while has_own and rest and not _is_script(rest[0]) and any(map(_is_script, rest[1:])):
+        more, later = options.split(rest[1:])
+        before, rest = [*before, rest[0], *more], later
+    return before, rest
+
+
+def _is_script(word: str) -> bool:
+    suffix = os.path.splitext(word)[1]
+    return (
+        word in ("-m", "--") or suffix in (".py", ".apy") or (not suffix and os.path.isfile(word))
+    )
+
+
 def run(words: list[str]) -> int:
     end = words.index("--") if "--" in words else len(words)
-    choices, others = Parser().parse_known_args(words[:end])
-    before, rest = options.split([*others, *words[end:]])
-    if "--help" in before or "-h" in before:
-        Parser().print_help()
-        return 0
+    choices, others = _Anywhere().parse_known_args(words[:end])
+    before, rest = _split([*others, *words[end:]])
     # As under simplest-pal, an unknown flag reaches the script from either side of its name.
-    known, unknown = options.Parser().parse_known_args(before)
-    if "test" in known:
+    known, unknown = options.Parser("pal").parse_known_args(before)
+    if "--test" in unknown:
         raise UsageError("reknit pal runs a script, not a test command")
     job, project = main.job_of(rest, vars(known))
     job = job._replace(args=(*unknown, *job.args))

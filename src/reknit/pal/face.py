@@ -27,9 +27,8 @@ class AtPrompt:
         if isinstance(event, Downloading) and event.name not in self._downloads:
             self._downloads.add(event.name)
             event = Notice(f"downloading {event.name}")
-        self.say(
-            text for text, _ in (*wording.lines(event, self._tried), *why_wording.lines(event))
-        )
+        lines = [*wording.lines(event, self._tried)] or why_wording.lines(event)
+        self.say(text for text, _ in lines)
 
     def say(self, lines: Iterable[str]) -> None:
         self.request("say", "".join(f"{self._shown(line)}\n" for line in lines))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from types import CodeType, FrameType
 from typing import Any
+
+from ..runners.swap import nested
 
 
 class Scope(dict):  # type: ignore[type-arg]
@@ -33,7 +35,7 @@ def run(code: CodeType, frame: FrameType, binds_globals: bool = False) -> Any:
     scope = Scope(frame)
     # The body of a class looks for globals in the dictionary itself.
     in_classes = {
-        name for each in _nested(code) if not _is_function(each) for name in each.co_names
+        name for each in nested(code)[1:] if not _is_function(each) for name in each.co_names
     }
     outer = globals_of(frame)
     scope.update({name: outer[name] for name in in_classes - scope.keys() if name in outer})
@@ -61,10 +63,3 @@ def commit(frame: FrameType) -> None:
 
 def _is_function(code: CodeType) -> bool:
     return bool(code.co_flags & inspect.CO_OPTIMIZED)
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    for each in code.co_consts:
-        if isinstance(each, CodeType):
-            yield each
-            yield from _nested(each)
