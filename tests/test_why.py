@@ -45,6 +45,7 @@ def test_it_names_the_value_its_line_and_its_way_and_changes_nothing(box, python
         "class A:\n    def __init__(self):\n        self.rows = []  # here\nprint(A().rows[0])",
         "key = 'b'  # here\ntable = {'a': 1}\ntable[key]",
         "age = -1  # here\nif age < 0:\n    raise ValueError('no')",
+        "import sys\nx = []\nif not sys.gettrace():  # a replay that is cut short\n    x = None  # here\nelse:\n    x = f = sys.exit()\nx[0]",
         "total = 1\nprint(totla)  # here",
         "print(1)\nif True  # here\n    pass",
     ],

@@ -29,8 +29,8 @@ class _Face(Console):
         if isinstance(event, Searched):
             return
         super().emit(event)
-        if not self.settings.json and (lines := [*why_wording.lines(event)]):
-            wording.write(sys.stderr, lines)
+        if not self.settings.json and not any(wording.lines(event, ())):
+            wording.write(sys.stderr, why_wording.lines(event))
 
     def ask(self, question: str) -> bool | None:
         return None if self.settings.ci else super().ask(question)
@@ -38,14 +38,11 @@ class _Face(Console):
 
 def run(words: list[str]) -> int:
     own, rest = options.split(words)
-    flags = options.parse([word for word in own if word != "--last"])
-    if "--last" in own and (rest or "test" in flags):
+    flags = options.parse(own, "why")
+    is_last = flags.pop("last", False)
+    if is_last and (rest or "test" in flags):
         raise UsageError("usage: reknit why SCRIPT [ARGS] | --test COMMAND | --last")
-    subject = (
-        commands.last_failure(flags)
-        if "--last" in own
-        else main.first_run(*main.job_of(rest, flags))
-    )
+    subject = commands.last_failure(flags) if is_last else main.first_run(*main.job_of(rest, flags))
     if not subject:
         wording.write(sys.stderr, [("reknit: nothing failed", "")])
         return 0
@@ -58,7 +55,7 @@ def run(words: list[str]) -> int:
         explained = observing.tell(subject, case, face)
         if settings.model != () and explained.causes and not explained.advice:
             _discuss(subject, case, explained, face)
-    status = 0 if "--last" in own else subject.failure.status
+    status = 0 if is_last else subject.failure.status
     return int(status != 0) if settings.ci else status
 
 

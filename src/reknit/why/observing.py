@@ -57,7 +57,9 @@ def _explained(subject: Subject, case: Case, face: Face) -> Explained:
             return lines & dict(blamed).keys() or lines
         if failure.tests or subject.reproduce(failure, face):
             return lines
-        return subject.attempt(UNCHANGED, UNCHANGED, lines, 1).ran or lines
+        trial = subject.attempt(UNCHANGED, UNCHANGED, lines, 1)
+        # Tracing may slow a long run so much that it is stopped short of the line that matters.
+        return trial.ran if trial.ran and trial.failure and not trial.obstacle else lines
 
     is_python = case.language.name == "python"
     trace = causes.traced(case, ran) if is_python else causes.Trace({}, {}, [])
