@@ -52,6 +52,25 @@ LIBRARY = '''
             _sizes[len(items)] = int(len(items))
         return _sizes[len(items)]
 
+    class Index:
+        def __init__(self, names):
+            self.names = names
+
+        def insert(self, name):
+            return Index([*self.names, name])
+
+    def widened(index):
+        result = index.insert("a")
+        try:
+            result.is_wide = True
+        except TypeError as error:
+            error.args = ()
+            raise
+        result = result if result.names else index
+        return result
+
+    INDEX = Index([])
+
     def tidy(path):
         import os
         if os.path.exists(path):

@@ -316,3 +316,16 @@ def test_the_types_keep_a_steps_signature(box):
     box.write("main.py", source)
     result = box.execute(["ty", "check", "--python", sys.prefix, "--output-format", "concise"])
     assert result.stdout.count("invalid-argument-type") == 2, result.stdout
+
+
+def test_an_argument_over_the_limit_is_refused_without_being_read(box):
+    source = """
+        import resource
+        @reknit.heal
+        def step(data):
+            return lib.read_text(len(data))
+        show(step, bytes(1 << 30))
+        show(lambda: resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
+    """
+    note, megabytes = shown(run(box, source))
+    assert "`data` cannot be copied (it is over the limit of 256 MB)" in note and megabytes < 200

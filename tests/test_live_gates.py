@@ -71,6 +71,13 @@ def test_samples_agree_only_if_they_do_on_other_arguments_too(box, model, other,
     assert result == 8 if is_applied else "behave differently: step([" in result
 
 
+def test_samples_that_differ_deep_in_a_slow_steps_result_do_not_agree(box, model):
+    codes = ("[each * each for each in sides]", "[each * each % 1000 for each in sides]")
+    model.says(*(f"def area(sides):\n    return {code}" for code in codes), "pass")
+    source = GUESS.format(options='(model="ollama/small")').replace("[2, 3]", "[*range(120_000)]")
+    assert "behave differently: this call gives" in shown(run(box, source))[1]
+
+
 def test_a_repair_that_changes_what_a_closure_captures_is_suggested(box):
     source = """
         def maker(factor):

@@ -170,6 +170,9 @@ def test_a_handler_sees_the_step_and_the_methods_there_are():
     assert error.step.endswith(".load") and "no attribute 'fetch'" in error.message
     assert "return files.fetch(path)" in error.source
     assert error.available_methods() == [("read", "(path: str, limit=3) -> str", "The text.")]
+    module = type(sys)("files")
+    exec("from pathlib import Path\ndef read(): ...", vars(module))
+    assert [each.name for each in error.available_methods(module)] == ["read"]
 
 
 def test_every_key_is_documented_and_keeps_its_meaning():

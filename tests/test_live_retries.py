@@ -5,7 +5,7 @@ from live import run, shown
 
 # Each is the start of a step's body. All have one fault, so one repair serves them all.
 PROGRAM = """
-import asyncio, io, json, logging, os, random, sqlite3, sys, threading, time
+import asyncio, contextvars, io, json, logging, os, random, sqlite3, sys, threading, time
 
 class Account:
     def __init__(self):
@@ -37,6 +37,7 @@ def stamp(accounts):
 HOOKS = [lambda: SEEN.discard(0)]
 
 COUNT, SEEN, TICKETS = 0, set(), iter(range(99))
+__version__, USER = "1.0", contextvars.ContextVar("user", default="nobody")
 log = logging.getLogger("app")
 logging.basicConfig(filename="app.log", level="INFO")
 open("old.txt", "w").close(), open("older.txt", "w").close()
@@ -104,6 +105,8 @@ HALF_DONE = {
 UNTOUCHED = [
     "report = Report(); [report.line(each) for each in range(lib.size(given['items']) * 10)]",
     "rows = parsed(given['text']); rows.sort(key=len); rows[0]['m'] = given['account'].ticket",
+    "index = lib.widened(lib.INDEX)",
+    "day = time.strptime('2020', '%Y'), __version__, USER.get()",
     "started = time.time(); log.info('at %s', started); names = {'a', 'b', 'c'}",
     "with open('data.json') as file: data = json.load(file)\n    data.append(sorted(given['items']))",
 ]

@@ -100,7 +100,7 @@ class StepError:
                 member = operands.attribute(of, name)
             except (operands.Unknown, AttributeError, TypeError):  # a property must not be run
                 continue
-            if callable(member):
+            if callable(member) and not _is_only_imported(of, name, member):
                 methods.append(Method(name, _signature(member), inspect.getdoc(member) or ""))
         return methods
 
@@ -111,6 +111,14 @@ class StepError:
     async def arepair(self) -> bool:
         """`repair`, for a handler that is a coroutine."""
         return await asyncio.wrap_future(spawn(self._repair))
+
+
+def _is_only_imported(owner: object, name: str, member: object) -> bool:
+    """Whether a module has it from another package, and does not offer it as its own."""
+    if not inspect.ismodule(owner) or name in vars(owner).get("__all__", ()):
+        return False
+    home = getattr(member, "__module__", None) or owner.__name__
+    return not home.startswith("_") and home.partition(".")[0] != owner.__name__.partition(".")[0]
 
 
 def _signature(member: Callable[..., object]) -> str:

@@ -12,14 +12,14 @@ class _Sent:
         self._text, self._at = text, 0
 
     def unsaid(self, text: str) -> str:
-        rest = self._text[self._at :]
-        if rest.startswith(text):
+        if self._text.startswith(text, self._at):
             self._at += len(text)
             return ""
-        line = self._text[: self._at].rpartition("\n")[2]
+        rest = self._text[self._at : self._at + len(text)]
         if text.startswith(rest):
             self._text, self._at = "", 0
             return text[len(rest) :]
+        line = self._text[self._text.rfind("\n", 0, self._at) + 1 : self._at]
         self._at -= len(line)
         return line + text  # a line that turns out otherwise, such as a log's, is printed whole
 

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import inspect
+import itertools
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -15,6 +16,7 @@ from reknit.subjects.step.options import Options
 
 WRAPPERS = "reknit.live.decorator"
 MAX_PARTS = 5000
+MAX_CHARACTERS = 250_000
 
 
 class Call:
@@ -34,9 +36,7 @@ class Call:
         self.options, self.has_worked = options, has_worked
         self.started, self.seconds = started, time.monotonic() - started
         self.change, self.change_anywhere, self.read = heard.since(started)
-        self.followed: dict[
-            str, str
-        ] = {}  # the older texts that it ran on, where time does not tell
+        self.followed: dict[str, str] = {}  # older texts that it ran on, where time does not tell
         self.was_replayed = False  # for evidence that it changed nothing
         self.stack = origin.stack(error)
         self.project = origin.project_of(self.stack) or Project.around(heard.STARTED_IN)
@@ -96,10 +96,14 @@ class Call:
         return {"args": self.args, **self.kwargs}
 
     @functools.cached_property
-    def texts(self) -> tuple[str, ...]:
+    def texts(self) -> list[str | bytes]:
         """The strings in the arguments, which may have come from anyone."""
-        found = (part for part in parts([self.args, self.kwargs]) if type(part) in (str, bytes))
-        return tuple(each if isinstance(each, str) else each.decode("latin-1") for each in found)
+        return [part for part in parts([self.args, self.kwargs]) if type(part) in (str, bytes)]
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The start of each of those, to stand where a script has its command line."""
+        return tuple(os.fsdecode(each[: MAX_CHARACTERS // len(self.texts)]) for each in self.texts)
 
 
 def parts(value: object) -> Iterator[Any]:
@@ -108,10 +112,11 @@ def parts(value: object) -> Iterator[Any]:
     for part in waiting:
         yield part
         inner: Any = ()
+        room = MAX_PARTS - len(waiting)
         if isinstance(part, dict):
-            inner = (each for pair in part.copy().items() for each in pair)
+            inner = itertools.chain(*list(itertools.islice(part.items(), room)))
         elif isinstance(part, list | tuple):
             inner = part
         elif isinstance(part, SimpleNamespace) or hasattr(type(part), "__annotations__"):
             inner = [getattr(part, "__dict__", None)]
-        waiting += (each for _, each in zip(range(MAX_PARTS - len(waiting)), inner, strict=False))
+        waiting += itertools.islice(inner, room)

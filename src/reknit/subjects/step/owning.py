@@ -3,9 +3,10 @@
 import ast
 import types
 from collections.abc import Collection, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
-from reknit.languages.python.tree import Tree, method, position
+from reknit.languages.python.tree import FUNCTIONS, LOOPS, Tree, method, position
 from reknit.subjects.step.gist import ITEM, New, is_fixed
 
 ANY = "*"  # in a path: whatever can be reached from there
@@ -80,9 +81,12 @@ class Scope(NamedTuple):
             return self._was_new(node.id, path)
         if not depth or not (is_inner or owner is self.function):
             return self.is_library and owner is not tree.root
-        return all(self._is_bound_to_new(each, path, depth - 1) for each in bindings)
+        reaching = _reaching(tree, node, bindings)
+        return all(self._is_bound_to_new(each, path, depth - 1) for each in reaching)
 
     def _is_bound_to_new(self, binding: ast.AST, path: Path, depth: int) -> bool:
+        if isinstance(binding, ast.ExceptHandler):
+            return not path
         if isinstance(binding, ast.arg):
             function = self.tree.function(binding)
             is_self = function and function.name in MAKES and binding in function.args.args[:1]
@@ -104,3 +108,17 @@ class Scope(NamedTuple):
             if (known := f"{known}.{step}") not in self.seen:
                 return step == ITEM or self.is_library  # an attribute may be the class's
         return self.seen[known]
+
+
+def _reaching(tree: Tree, use: ast.Name, bindings: list[ast.AST]) -> list[ast.AST]:
+    """An assignment that must have run on the way to a use hides those before it and after."""
+    if any(tree.scope(each) is not tree.scope(use) for each in bindings):
+        return bindings
+    around = takewhile(lambda each: not isinstance(each, LOOPS + FUNCTIONS), tree.ancestors(use))
+    for statement in (each for each in around if isinstance(each, ast.stmt)):
+        for _, block in ast.iter_fields(tree.parent(statement) or tree.root):
+            is_its = isinstance(block, list) and statement in block
+            for above in reversed(block[: block.index(statement)]) if is_its else ():
+                if isinstance(above, ast.Assign) and set(above.targets) & set(bindings):
+                    return [b for b in bindings if position(above) <= position(b) < position(use)]
+    return bindings

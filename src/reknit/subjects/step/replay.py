@@ -29,6 +29,7 @@ from reknit.workspace import UNCHANGED
 
 WORKER = "reknit.subjects.step.worker"
 START_SECONDS = 5  # the worker imports the libraries that the program had loaded long before
+SECONDS_A_BYTE = 1e-6  # to load the state, and to see whether a call has changed it
 MAX_WIDENINGS = 10
 MAX_PATH = 1000
 
@@ -106,12 +107,13 @@ class Replay:
         self, patch: Patch, watch: Collection[Line], seconds: float, purpose: str = "trial"
     ) -> tuple[Trial, dict[str, Any]]:
         """Also the worker's own answer, if it gave one."""
-        limit = seconds * (len(self._calls) + (purpose != "trial"))
         for _ in range(MAX_WIDENINGS):
             try:
-                self.prepare(patch, purpose, seconds)
+                allowed = seconds + len(self.snapshot.data) * SECONDS_A_BYTE
+                self.prepare(patch, purpose, allowed)
             except Uncopyable as error:
                 return Trial(None, "", ran=None, obstacle=str(error)), {}
+            limit = allowed * (len(self._calls) + (purpose != "trial"))
             trial = self.script.attempt(UNCHANGED, patch, watch, limit)
             answer = _answer(trial.output)
             if "needs" not in answer:
@@ -124,7 +126,10 @@ class Replay:
                 break
         if "obstacle" in answer:
             return replace(trial, ran=None, obstacle=answer["obstacle"]), {}
-        return trial, answer
+        if failure := trial.failure:  # the orders are no input or argument of the step's
+            inputs = {path: text for path, text in failure.inputs.items() if path != self._orders}
+            failure = replace(failure, inputs=inputs, arguments=self._calls[0].words)
+        return replace(trial, failure=failure), answer
 
     def _widen(self, names: Collection[str]) -> bool:
         new = {name for space in self.spaces.values() for name in names if name in space}

@@ -1,5 +1,6 @@
 """The worker's end of a snapshot: the project's modules, rebuilt with no top level run."""
 
+import builtins
 import contextlib
 import functools
 import gc
@@ -10,6 +11,7 @@ import pickle
 import sys
 import threading
 import types
+from contextvars import ContextVar
 from typing import Any, NoReturn
 
 MARK = "\0reknit:"
@@ -59,6 +61,7 @@ def load(outline: dict[str, Any], data: bytes) -> list[Any]:
     for key, (aliases, names, special) in outline["modules"].items():
         module = modules[key] = types.ModuleType(key)
         vars(module).update({name: Missing(key, name) for name in names}, **special)
+        vars(module)["__builtins__"] = vars(builtins)  # native code imports through it
         sys.modules.update(dict.fromkeys(aliases, module))
     for name in outline["imports"]:
         with contextlib.suppress(ImportError):
@@ -110,6 +113,10 @@ def dispatcher(registry: dict[type, Any]) -> object:
     for kind, each in registry.items():
         function.register(kind, each)
     return function
+
+
+def variable(name: str, *value: object) -> object:
+    return ContextVar(name, default=value[0]) if value else ContextVar(name)
 
 
 def lock(is_reentrant: bool) -> object:

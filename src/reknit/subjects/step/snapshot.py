@@ -14,20 +14,22 @@ import sys
 import threading
 import types
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, Self
 
 import cloudpickle
 
 from reknit.probe import views
 from reknit.probe.runners.swap import nested
 from reknit.project import Project
-from reknit.subjects.step import origin, restore
+from reknit.subjects.step import gist, origin, restore
 from reknit.subjects.step.call import WRAPPERS, Call
 
 MAX_BYTES = 256 << 20
 LOCKS = (type(threading.Lock()), type(threading.RLock()))
 CACHED = type(functools.cache(len))
 SPECIAL = ("__name__", "__file__", "__package__", "__doc__")
+NOT_COPIED = ("__builtins__", "__loader__", "__path__", "__spec__")
 OF_FUNCTION = (*functools.WRAPPER_ASSIGNMENTS, "__defaults__", "__kwdefaults__", "__dict__")
 
 Spaces = Mapping[str, dict[str, Any]]
@@ -59,6 +61,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.named: set[Place] = set()
         self.modules: set[str] = set()
         self.has_lock = self.has_iterator = False
+
+    def copy(self, value: object, what: str) -> Self:
+        try:
+            self.dump(value)
+        except Exception as error:
+            raise Uncopyable(f"{what} cannot be copied ({error})") from error
+        return self
 
     def _written(self, data: bytes) -> None:
         self._size += memoryview(data).nbytes
@@ -94,6 +103,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return restore.cached, (value.__wrapped__, value.cache_parameters())
         elif kind is functools.cached_property:
             return kind, (value.func,), {"attrname": value.attrname}
+        elif kind is ContextVar:
+            try:
+                return restore.variable, (value.name, value.get())
+            except LookupError:
+                return restore.variable, (value.name,)
         elif kind in LOCKS:
             self.has_lock = True
             return restore.lock, (kind is LOCKS[1],)
@@ -110,7 +124,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 class Snapshot:
-    """Raises Uncopyable. `also` names further globals to copy, in whatever module."""
+    """Raises Uncopyable if no call can be copied. `also` names further globals, of any module."""
 
     def __init__(self, calls: Sequence[Call], spaces: Spaces, also: Collection[str] = ()) -> None:
         self._spaces = spaces
@@ -118,31 +132,35 @@ class Snapshot:
         self._values: dict[Place, object] = {}
         self._modules: set[str] = set()
         self._named = {(key, name) for key in spaces for name in also}
-        self.refused: dict[Place, str] = {}
-        self.iterators: list[str] = []  # the variables that may hold one, besides the arguments
+        self._objects: list[object] = []
+        self.refused: dict[Place | Call, str] = {}
+        # Each call that is copied, with the variables in which it may find an iterator.
+        self.calls: dict[Call, list[str]] = {}
         stream = io.BytesIO()
         with by_value(spaces):
-            tasks = [(call.function, call.args, call.kwargs) for call in calls]
-            self._follow(self._dump(tasks, "the step"))
-            if self._dump([call.function for call in calls], "the step").has_iterator:
-                codes = [entry.tb_frame.f_code for call in calls for entry in call.own]
-                self.iterators += [name for code in codes for name in code.co_freevars]
+            for call in calls:
+                try:
+                    self.calls[call] = self._survey(call)
+                except Uncopyable as error:
+                    self.refused[call] = str(error)
+            if not self.calls:
+                raise Uncopyable(self.refused[calls[0]])
             self._gather()
-            self._pickler = self._dump((self._values, tasks), "its state", stream.write)
+            tasks = [(call.function, call.args, call.kwargs) for call in self.calls]
+            pickler = _Pickler(stream.write, spaces)
+            pickler.persistent_id = self._objects.append  # far cheaper than to read its memo
+            pickler.copy((self._values, tasks), "its state")
         self.data = stream.getvalue()
+        # The files of the code that was copied.
+        self.paths = {os.path.realpath(spaces[key]["__file__"]) for key, _ in pickler.named}
 
     def holds(self, value: object) -> bool:
-        """Whether this very object was copied, and so outlives the call."""
+        """Whether this very object was copied, and so outlives the call. For mutable ones only."""
         return id(value) in self._identities
 
     @functools.cached_property
     def _identities(self) -> set[int]:
-        return set(self._pickler.memo.copy())
-
-    @property
-    def paths(self) -> set[str]:
-        """The files of the code that was copied."""
-        return {os.path.realpath(self._spaces[key]["__file__"]) for key, _ in self._pickler.named}
+        return {id(each) for each in self._objects if type(each) not in gist.FIXED}
 
     @property
     def outline(self) -> dict[str, Any]:
@@ -169,6 +187,20 @@ class Snapshot:
         path = [entry for entry in sys.path if isinstance(entry, str)]
         return {"modules": modules, "imports": imports, "path": path, "argv": sys.argv}
 
+    def _survey(self, call: Call) -> list[str]:
+        iterators = []
+        for name, value in call.arguments.items():
+            pickler = _try_out(value, f"the argument `{name}`", self._spaces)
+            # A module's lock guards state that is copied. One passed in may guard anything.
+            if pickler.has_lock:
+                raise Uncopyable(f"the argument `{name}` cannot be copied, as it holds a lock")
+            self._follow(pickler)
+            iterators += [name] * pickler.has_iterator
+        self._follow(pickler := _try_out(call.function, "the step", self._spaces))
+        if pickler.has_iterator:
+            iterators += [name for entry in call.own for name in entry.tb_frame.f_code.co_freevars]
+        return iterators
+
     def _gather(self) -> None:
         """Copy each global that copied code names, until there are no more."""
         done: set[Place] = set()
@@ -177,7 +209,8 @@ class Snapshot:
             for place in wanted:
                 if pickler := self._take(place):
                     self._follow(pickler)
-                    self.iterators += [place[1]] * pickler.has_iterator
+                    for iterators in self.calls.values():
+                        iterators += [place[1]] * pickler.has_iterator
         # Plain values cost nothing, and a later fault may need to know what else a module has.
         for key, space in self._present.items():
             for name, value in space.items():
@@ -200,13 +233,13 @@ class Snapshot:
         return {
             (key, name)
             for key, name in places
-            if name in self._present[key] and (name == "__getattr__" or name[:2] != "__")
+            if name in self._present[key] and name not in (*SPECIAL, *NOT_COPIED)
         }
 
     def _take(self, place: Place) -> _Pickler | None:
         value = self._present[place[0]][place[1]]
         try:
-            pickler = self._dump(value, f"`{place[1]}`")
+            pickler = _try_out(value, f"`{place[1]}`", self._spaces)
         except Uncopyable as error:
             self.refused[place] = str(error)
             return None
@@ -217,44 +250,25 @@ class Snapshot:
         self._named |= pickler.named
         self._modules |= pickler.modules
 
-    def _dump(self, value: object, what: str, write: Callable[[bytes], object] = id) -> _Pickler:
-        return _dump(value, what, self._spaces, write)
-
-
-def check_arguments(call: Call, spaces: Spaces) -> list[str]:
-    """Raises Uncopyable. Returns the names of those that hold an iterator."""
-    found = []
-    with by_value(spaces):
-        for name, value in call.arguments.items():
-            pickler = _dump(value, f"the argument `{name}`", spaces, id)
-            # A module's lock guards state that is copied. One passed in may guard anything.
-            if pickler.has_lock:
-                raise Uncopyable(f"the argument `{name}` cannot be copied, as it holds a lock")
-            found += [name] * pickler.has_iterator
-    return found
-
 
 def digest(value: object, spaces: Spaces) -> bytes | None:
     """The same for the same state, within one process and under `by_value`."""
     found = hashlib.blake2b()
     try:
-        _dump(value, "", spaces, found.update)
+        _Pickler(found.update, spaces).copy(value, "")
     except Uncopyable:
         return None
     return found.digest()
 
 
-def _dump(value: object, what: str, spaces: Spaces, write: Callable[[bytes], object]) -> _Pickler:
-    for is_last in (False, False, True):
-        try:
-            pickler = _Pickler(write, spaces)
-            pickler.dump(value)
-            break
-        except Exception as error:
-            # Another thread may have been changing it. What is already written cannot be redone.
-            if is_last or write is not id or not isinstance(error, RuntimeError):
-                raise Uncopyable(f"{what} cannot be copied ({error})") from error
-    return pickler
+def _try_out(value: object, what: str, spaces: Spaces, tries: int = 3) -> _Pickler:
+    """Copy it to nowhere, to learn whether that can be done, and what it holds."""
+    try:
+        return _Pickler(id, spaces).copy(value, what)
+    except Uncopyable as error:
+        if tries > 1 and isinstance(error.__cause__, RuntimeError):  # a thread was changing it
+            return _try_out(value, what, spaces, tries - 1)
+        raise
 
 
 @contextlib.contextmanager

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from reknit.languages.python.tree import dotted
 from reknit.records.evidence import Failure
@@ -62,10 +62,10 @@ def _reaches(tree: ast.Module) -> Iterator[str]:
 
 
 def borrowed(
-    workspace: Workspace, patch: Patch, sources: Iterable[str], given: Iterable[str]
+    workspace: Workspace, patch: Patch, sources: Iterable[str], given: Collection[str | bytes]
 ) -> str | None:
     """A word in the patch's strings that the arguments have, and the project has not."""
-    written = {
+    written: set[str] = {
         word
         for path, text in patch.texts.items()
         for node in (() if is_json(path) else ast.walk(ast.parse(text)))
@@ -75,7 +75,10 @@ def borrowed(
     for path in {*patch.texts, *sources}:
         if written:
             written -= set(re.findall(r"\w+", workspace.text(path).replace("\\n", " ")))
-    return next((word for word in sorted(written) if any(word in each for each in given)), None)
+    for word in sorted(written):
+        if any(word in each if isinstance(each, str) else word.encode() in each for each in given):
+            return word
+    return None
 
 
 def may_be_the_data(failure: Failure) -> bool:

@@ -34,7 +34,7 @@ class _Running:
         assert script.failure
         self.job, self.workspace = job, script.workspace
         self.language = Live(call.named_by_data)
-        self.failure: Failure = replace(script.failure, arguments=call.texts or job.args)
+        self.failure: Failure = replace(script.failure, arguments=call.words or job.args)
         self._call, self._script = call, script
         self._cleanup = contextlib.ExitStack()
         self._cleanup.callback(script.close)
@@ -53,7 +53,7 @@ class _Running:
         trial = self._trial(UNCHANGED, UNCHANGED, (), REPLAY_SECONDS)
         if trial.obstacle or not trial.failure or not trial.failure.frame:
             return False
-        self.failure = replace(trial.failure, arguments=self.failure.arguments)
+        self.failure = self._script.failure = trial.failure
         return trial.failure.error.type == type(self._call.error).__name__
 
     def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
@@ -131,7 +131,6 @@ class Step(_Running):
         if self._call.has_worked and steering.may_be_the_data(failure):
             return "the step has worked on other arguments, so these may be at fault"
         try:
-            snapshot.check_arguments(self._call, self._replay.spaces)
             self._replay.prepare(UNCHANGED)
         except snapshot.Uncopyable as error:
             return str(error)

@@ -6,7 +6,6 @@ takes effect at the next start.
 
 import ast
 import contextlib
-import copy
 import functools
 import inspect
 import linecache
@@ -59,14 +58,9 @@ class Version:
         }
 
     @functools.cached_property
-    def top_level(self) -> str:
+    def top_level(self) -> object:
         """The code that only a new start could run."""
-        tree = copy.deepcopy(self.tree)
-        tree.body = [node for node in tree.body if not _can_be_added(node)]
-        for node in ast.walk(tree):
-            if isinstance(node, FUNCTIONS):
-                node.body, node.args = [], ast.arguments([], [], None, [], [], None, [])
-        return ast.dump(tree)
+        return _outline([node for node in self.tree.body if not _can_be_added(node)])
 
 
 version = functools.lru_cache(maxsize=32)(Version)
@@ -151,6 +145,16 @@ def runs(path: str, text: str, code: CodeType) -> bool:
 
 def _can_be_added(node: ast.stmt) -> bool:
     return isinstance(node, IMPORTS) or (isinstance(node, FUNCTIONS) and not node.decorator_list)
+
+
+def _outline(part: object) -> object:
+    """Syntax to compare, without the parameters and bodies of functions."""
+    if isinstance(part, list):
+        return [_outline(each) for each in part]
+    if not isinstance(part, ast.AST):
+        return repr(part)
+    skipped = ("args", "body") if isinstance(part, FUNCTIONS) else ()
+    return type(part), [_outline(each) for key, each in ast.iter_fields(part) if key not in skipped]
 
 
 def _defaults(node: Function) -> dict[str, ast.expr]:

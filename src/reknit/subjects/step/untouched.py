@@ -7,7 +7,7 @@ and comes to the failure with the same local values as the real attempt did.
 """
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from reknit.project import Project
@@ -32,25 +32,18 @@ class Finding(NamedTuple):
 
 def examine(calls: Sequence[Call], project: Project, settings: Settings) -> dict[Call, Finding]:
     """The calls have one fault and ran on the same source. One worker serves them all."""
-    spaces = snapshot.spaces_of(project, calls)
-    found, iterators = {}, {}
-    for call in calls:
-        try:
-            iterators[call] = snapshot.check_arguments(call, spaces)
-        except snapshot.Uncopyable as error:
-            found[call] = Finding(f"{UNKNOWN}: {error}")
-    if iterators:
-        try:
-            with contextlib.closing(Replay(list(iterators), project, settings)) as replay:
-                found |= _of_copies(iterators, replay)
-        except snapshot.Uncopyable as error:
-            found |= dict.fromkeys(iterators, Finding(f"{UNKNOWN}: {error}"))
-    return found
+    try:
+        with contextlib.closing(Replay(calls, project, settings)) as replay:
+            found = _of_copies(replay)
+            refused = replay.snapshot.refused
+    except snapshot.Uncopyable as error:
+        return dict.fromkeys(calls, Finding(f"{UNKNOWN}: {error}"))
+    return {call: found.get(call) or Finding(f"{UNKNOWN}: {refused.get(call)}") for call in calls}
 
 
-def _of_copies(iterators: Mapping[Call, list[str]], replay: Replay) -> dict[Call, Finding]:
-    """Each call comes with those of its arguments that hold an iterator."""
-    calls, workspace, taken = list(iterators), replay.script.workspace, replay.snapshot
+def _of_copies(replay: Replay) -> dict[Call, Finding]:
+    workspace, taken = replay.script.workspace, replay.snapshot
+    calls = list(taken.calls)
     then = Patch(versions.outdated(calls[0]))
     if edited := versions.edited(calls[0], workspace, then):
         doubt = f"{UNKNOWN}: {shown(edited)} has changed since it was imported"
@@ -59,7 +52,7 @@ def _of_copies(iterators: Mapping[Call, list[str]], replay: Replay) -> dict[Call
     code = Code({path: workspace.text(path, then) for path in paths}, replay.spaces, taken.holds)
 
     def read(call: Call, ran: list[Ran] | None = None) -> Finding | None:
-        change = code.first_change(call, [*iterators[call], *taken.iterators], ran)
+        change = code.first_change(call, taken.calls[call], ran)
         return Finding(f"the failed attempt may have {change}") if change else None
 
     found = {call: finding for call in calls if (finding := read(call))}
@@ -68,7 +61,7 @@ def _of_copies(iterators: Mapping[Call, list[str]], replay: Replay) -> dict[Call
     seconds = SECONDS + SLOWDOWN * max(call.seconds for call in calls)
     trial, answer = replay.run(then, (), seconds, "observe")
     unseen = Finding(f"{UNKNOWN}: {trial.obstacle or 'its replay gave no answer'}")
-    seen = dict(zip(calls, answer.get("seen", ()), strict=False))
+    seen = dict(zip(replay.snapshot.calls, answer.get("seen", ()), strict=False))
     for call in (each for each in calls if each not in found):
         runs = seen.get(call)
         found[call] = read(call, runs[-1]["ran"]) or _of_replay(call, runs) if runs else unseen

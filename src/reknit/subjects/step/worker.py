@@ -26,7 +26,7 @@ def main() -> None:
     with open(sys.argv[1], "rb") as file:
         orders = pickle.load(file)
     try:
-        tasks = restore.load(orders["outline"], orders["data"])
+        tasks = restore.load(orders["outline"], orders.pop("data"))
         spaces = {key: vars(module) for key, module in restore.modules.items()}
         swap.into(spaces, orders["texts"], exactly=True)
         tasks = [(each[0], *instructions.into(each[1], each[2], orders["texts"])) for each in tasks]
@@ -57,7 +57,7 @@ def _run(function: Callable[..., Any], args: Any, kwargs: Any) -> object:
 
 
 def _varied(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, list[str]]:
-    """The results of the call, and of others like it."""
+    """The results of the call, and of others like it if there is time for many."""
 
     @functools.wraps(function)
     def call(*values: Any) -> object:
@@ -65,6 +65,12 @@ def _varied(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, l
         return _run(function, values[: len(args)], named)
 
     first = inputs.Call(call, [*args, *kwargs.values()], {}, False)
+    if set(inputs.results([first] * inputs.MAX_OVERRUNS)) == {"!Overrun"}:
+        # A trial shows only the start of a large result.
+        result = call(*first.arguments)
+        digest = snapshot.digest([result, first.arguments], {}) or b""
+        text = f"{views.show(result)[:50]} (digest {digest.hex()[:16]})"
+        return {"calls": ["this call"], "results": [text]}
     calls = [first, *inputs.derived([first])]
     return {"calls": [each.describe() for each in calls], "results": list(inputs.results(calls))}
 

@@ -25,7 +25,7 @@ from reknit.languages.python.tree import (
     method,
 )
 from reknit.records.evidence import shown
-from reknit.subjects.step import gist
+from reknit.subjects.step import gist, swap
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.owning import MAKES, Scope
 from reknit.subjects.step.snapshot import Spaces
@@ -57,7 +57,9 @@ class Code:
         self, texts: Mapping[str, str], spaces: Spaces, is_shared: Callable[[object], bool]
     ) -> None:
         self._is_shared, self._spaces = is_shared, spaces
-        self._trees = {path: Tree(path, text, ast.parse(text)) for path, text in texts.items()}
+        self._trees = {
+            path: Tree(path, text, swap.version(path, text).tree) for path, text in texts.items()
+        }
         self._globals = {os.path.realpath(each["__file__"]): each for each in spaces.values()}
         self._functions: dict[Tree, list[Any]] = {}
         self._named: dict[str, list[tuple[Tree, ast.AST]]] = {}
@@ -106,7 +108,7 @@ class Code:
             return f"waited for a thread or task that {call.change_anywhere}"
         if method(node) not in STARTS_WORK and all(map(scope.is_new, _targets(scope, node))):
             return None
-        if scope.is_library and _fills_a_cache(scope.tree, node):
+        if scope.is_library and (_fills_a_cache(scope.tree, node) or _copies(scope.tree, node)):
             return None
         line = scope.tree.lines[node.lineno - 1].strip()
         return f"run `{line[:80]}` ({shown(scope.tree.path)}:{node.lineno})"
@@ -178,6 +180,13 @@ def _fills_a_cache(tree: Tree, node: ast.AST) -> bool:
     statement = tree.parent(node)
     is_kept = isinstance(statement, ast.Assign) and isinstance(statement.value, ast.Call | ast.Name)
     return bool(re.search(r"(?i)cache|memo" + r"|\b_" * is_kept, tree.source(node)))
+
+
+def _copies(tree: Tree, node: ast.AST) -> bool:
+    """As in `more = index.insert(0, name)`. One that worked in place would give None."""
+    call = tree.parent(node) if isinstance(node, ast.Attribute) else node
+    is_kept = call is not None and isinstance(tree.parent(call), ast.Assign)
+    return is_kept and method(call) in ("append", "insert", "add", "remove", "sort", "update")
 
 
 def _whole(scope: Scope) -> Part:
