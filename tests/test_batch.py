@@ -106,12 +106,12 @@ def test_its_jobs_stop_with_it_and_it_resumes_with_other_options(box):
 def test_a_workers_copy_is_the_same_project_without_its_keys(box, monkeypatch):
     for name, value in box.env.items():
         monkeypatch.setenv(name, value)
-    box.write(".git/HEAD", "")
-    box.write(".env.local", "KEY=1")
-    box.write("page_cache/sums.py", TYPO)
-    source = "import os, sys\nassert not os.path.exists('.env.local')\nsys.path.append('.')\nimport page_cache.sums\n"
-    box.write("tools/main.py", source)
-    jobs(box, {"run": "tools/main.py"})
+    box.write("shop/.git/HEAD", "")
+    box.write("shop/.env.local", "KEY=1")
+    box.write("shop/page_cache/sums.py", TYPO)
+    source = "import os, sys\nassert '.env.local' not in os.listdir('shop')\nsys.path.append('shop')\nimport page_cache.sums\n"
+    box.write("shop/tools/main.py", source)
+    jobs(box, {"run": "shop/tools/main.py"})
     (order,) = jobs_file.read(str(box.root / "jobs.jsonl"), {})
     answer = work(order, packing.packed(order.root))
     assert answer.contents == {"page_cache/sums.py": (TYPO.encode(), MENDED.encode())}, answer

@@ -2,9 +2,11 @@
 
 import contextlib
 import json
+import logging
 import os
 import sys
 import time
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -100,6 +102,9 @@ def _cluster(address: str, workers: int | None) -> Iterator[Crew]:
         raise UsageError(
             "--scheduler needs Dask: install Reknit with its extra, as in pip install '.[dask]'"
         ) from None
+    # Neither advice on sending less nor the traceback of a lost connection is for our user.
+    warnings.filterwarnings("ignore", "Sending large graph")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -53,21 +53,18 @@ def packed(root: str) -> bytes:
 def unpacked(archive: bytes, order: Order) -> Iterator[Order]:
     """The order, for a copy of its project that lasts as long as this does."""
     with tempfile.TemporaryDirectory(prefix="reknit-batch-", ignore_cleanup_errors=True) as folder:
-        root = os.path.join(os.path.realpath(folder), os.path.basename(order.root))
+        # All paths get this prefix, so that those from the job's folder lead where they did.
+        prefix = os.path.realpath(folder)
+
+        def moved(path: str) -> str:
+            return prefix + path if inside(path, order.root) else path
+
+        root, cwd, flags = prefix + order.root, prefix + order.cwd, dict(order.flags)
         with tarfile.open(fileobj=io.BytesIO(archive)) as file:
             file.extractall(root, filter="data")
+        os.makedirs(cwd, exist_ok=True)
         # It marks the root, as a `.git` that stayed behind may have done.
         open(os.path.join(root, "reknit.toml"), "a").close()
-        yield _moved(order, root)
-
-
-def _moved(order: Order, root: str) -> Order:
-    def moved(path: str) -> str:
-        return root + path[len(order.root) :] if inside(path, order.root) else path
-
-    words, cwd, flags = order.words, moved(order.cwd), dict(order.flags)
-    if not inside(order.cwd, order.root):  # a script that starts from outside its project
-        words, cwd = (os.path.realpath(os.path.join(order.cwd, words[0])), *words[1:]), root
-    if isinstance(editable := flags.get("editable"), list):
-        flags["editable"] = [moved(path) for path in editable if inside(path, order.root)]
-    return replace(order, words=tuple(map(moved, words)), cwd=cwd, root=root, flags=flags)
+        if isinstance(editable := flags.get("editable"), list):
+            flags["editable"] = [moved(path) for path in editable if inside(path, order.root)]
+        yield replace(order, words=tuple(map(moved, order.words)), cwd=cwd, root=root, flags=flags)
