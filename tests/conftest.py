@@ -3,6 +3,7 @@ import math
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -20,6 +21,13 @@ TOOLS = Path(os.environ.get("REKNIT_TEST_TOOLS") or CACHE / "reknit-tests")
 
 
 RULE_TABLES = re.compile(r"tests/rules/|_rules\.py|test_go_(names|panics|types)\.py")
+
+
+def pytest_configure():
+    """Under `nohup` or `&` some signals are ignored, and the programs under test would inherit that."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.hookimpl(tryfirst=True)

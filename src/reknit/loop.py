@@ -21,8 +21,6 @@ from reknit.workspace import UNCHANGED, Unreadable
 
 MAX_FAULTS = 12
 MAX_RIVALS = 3
-DRY_RUN = "proved, but this is a dry run"
-TO_TAKE = "; to take it: "
 UNWATCHED = "it rests on a model, which a running program takes only by tests=, confirm= or model="
 
 
@@ -159,7 +157,7 @@ class _Loop:
         doubt = best.note if best.result == "unproved" else choice.doubt
         if reason := doubt or self.withheld():
             others = "".join(f" or {rival}" for rival in rivals)
-            message = f"{reason}{TO_TAKE}reknit apply {number}{others}"
+            message = f"{reason}; to take it: reknit apply {number}{others}"
             if self.journal.problem:  # the number would name some other repair
                 message = f"{reason}; it is not saved: {self.journal.problem}"
             return self.finish("suggested", message, number, reason=reason, proved=not doubt)
@@ -190,7 +188,7 @@ class _Loop:
     def withheld(self) -> str | None:
         """Why a proved patch is not to be written, if it is not."""
         if self.settings.dry_run:
-            return DRY_RUN
+            return "proved, but this is a dry run"
         if self.settings.confirm and not self.ask("Apply this repair?"):
             return "proved, but not confirmed"
         return None
