@@ -174,7 +174,8 @@ def whole(value: Any, limit: int) -> str:
     """All of a value that is made of plain parts, if it is short; else as `show` has it."""
     waiting = [value]
     for part in waiting:
-        if len(waiting) > limit or type(part) not in (
+        kind = type(part)
+        if len(waiting) > limit or kind not in (
             *SEQUENCES,
             dict,
             str,
@@ -184,11 +185,8 @@ def whole(value: Any, limit: int) -> str:
             type(None),
         ):
             return show(value)
-        waiting += (
-            [*part, *part.values()]
-            if type(part) is dict
-            else part
-            if type(part) in SEQUENCES
-            else ()
-        )
+        if kind is dict:
+            waiting += [*part, *part.values()]
+        elif kind in SEQUENCES:
+            waiting += part
     return repr(value)[:limit]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from reknit.case import Case
 from reknit.languages.python import flow
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.flow import Source
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import FUNCTIONS, find, method, position
@@ -69,7 +70,7 @@ def _candidates(scene: Scene) -> list[ast.expr]:
     if scene.undefined:
         return []
     parts = _values.operands(scene)
-    methods = [each for each in parts if getattr(scene.file.parent(each), "func", None) is each]
+    methods = [each for each in parts if call_of(scene.file, each)]
     parts += [each.value for each in (scene.lacking, *methods) if isinstance(each, ast.Attribute)]
     return [each for each in parts if not isinstance(each, ast.Constant)]
 
@@ -82,8 +83,7 @@ def _blame(scene: Scene, node: ast.expr) -> float:
     if scene.error.is_a("ZeroDivisionError") and isinstance(getattr(holder, "op", 0), DIVISIONS):
         return 5 * (node is not getattr(holder, "left", getattr(holder, "target", None)))
     if not value:
-        is_callee = getattr(holder, "func", None) is node
-        return 0 if is_callee else 3 if _is_about_none(scene) else 0.5
+        return 0 if call_of(scene.file, node) else 3 if _is_about_none(scene) else 0.5
     if value.type == "NoneType" and "None" in message:
         return 4
     if value.type == "str" and value.text in message:

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from reknit.languages.python.calls import positional
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import (
     FUNCTIONS,
@@ -178,7 +179,7 @@ def own_parameters(file: Tree, function: Function) -> list[str]:
     """Those that a call gives by position: without `self`."""
     decorators = {getattr(each, "id", "") for each in function.decorator_list}
     bound = isinstance(file.parent(function), ast.ClassDef) and "staticmethod" not in decorators
-    return [each.arg for each in (*function.args.posonlyargs, *function.args.args)][bound:]
+    return positional(function.args)[bound:]
 
 
 def _passed(scene: Scene, file: Tree, parameter: ast.arg, depth: int) -> Iterator[Source]:

@@ -89,6 +89,11 @@ def stored_attributes(owner: ast.ClassDef) -> list[str]:
     return [each.attr for each in find(owner, ast.Attribute) if isinstance(each.ctx, ast.Store)]
 
 
+def code_in(holder: Function | ast.Module) -> list[ast.stmt]:
+    """Its statements, without the docstring."""
+    return holder.body[ast.get_docstring(holder) is not None :]
+
+
 def parameters(function: Function | ast.Lambda) -> list[str]:
     return [each.arg for each in find(function.args, ast.arg)]
 
@@ -281,7 +286,7 @@ class Tree:
     def importing(self, module: str, name: str | None = None) -> Edit:
         """Add an import among those at the top, in their order if they have one."""
         code = f"from {module} import {name}" if name else f"import {module}"
-        body = self.root.body[ast.get_docstring(self.root) is not None :]
+        body = code_in(self.root)
         top = list(
             itertools.takewhile(lambda node: isinstance(node, ast.Import | ast.ImportFrom), body)
         )

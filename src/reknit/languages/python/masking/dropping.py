@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Iterator
 
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.masking.side import Side
 from reknit.languages.python.tree import Tree, called, dotted, literal
 from reknit.records.evidence import Error
@@ -64,7 +65,7 @@ def _uses(side: Side, spared: set[object]) -> int:
         is_stored_in = isinstance(holder, ast.Attribute) and isinstance(holder.ctx, ast.Store)
         if "." in name:
             return name.rpartition(".")[0] == "self"
-        if getattr(holder, "func", None) is node or is_stored_in or name in spared:
+        if call_of(tree, node) or is_stored_in or name in spared:
             return False
         if bindings := tree.bindings(name):
             return name != "self" and all(isinstance(each, ast.Name | ast.arg) for each in bindings)

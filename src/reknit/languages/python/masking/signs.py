@@ -11,6 +11,7 @@ from reknit.languages.python.tree import (
     Function,
     Tree,
     called,
+    code_in,
     dotted,
     literal,
     method,
@@ -38,7 +39,7 @@ DEFAULTING = {
 
 
 def is_stub(function: Function) -> bool:
-    body = function.body[ast.get_docstring(function) is not None :]
+    body = code_in(function)
     used = {name for statement in body for name in names(statement)}
     results = [
         node.value

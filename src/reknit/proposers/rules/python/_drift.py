@@ -96,10 +96,7 @@ def passages(package: str, name: str) -> list[str]:
 def documented(scene: Scene) -> list[str]:
     """The members that the library itself names as the missing one's successors."""
     name, catalog = scene.error.details.get("member", ""), scene.error.catalog
-    # A plain word such as `append` turns up in any prose; quoted or called, it is a name.
-    as_code = re.compile(
-        rf"""[`'".]{name}\b|\b{name}[(`]""" if name.isalpha() and name.islower() else rf"\b{name}\b"
-    )
+    as_code = _as_code(name, is_word=name.isalpha() and name.islower())
     own = [
         other
         for other, value in catalog.items()
@@ -109,27 +106,18 @@ def documented(scene: Scene) -> list[str]:
     if own or not path:
         return own
     lines = [line for line in passages(package_of(path), name) if as_code.search(line)]
+    members = [each for each in catalog if catalog[each].type != "type" or name[0].isupper()]
     named = [
-        [
-            other
-            for other in catalog
-            if re.search(
-                rf"""[`'".]{other}\b|\b{other}[(`]""" if other.isalpha() else rf"\b{other}\b", line
-            )
-        ]
+        [each for each in members if each in line and _as_code(each, each.isalpha()).search(line)]
         for line in lines
     ]
     # A line that names several members does not say which is which.
-    return list(
-        dict.fromkeys(
-            each[0]
-            for each in (
-                [other for other in each if catalog[other].type != "type" or name[0].isupper()]
-                for each in named
-            )
-            if len(each) == 1
-        )
-    )
+    return list(dict.fromkeys(each[0] for each in named if len(each) == 1))
+
+
+def _as_code(name: str, is_word: bool) -> re.Pattern[str]:
+    """A plain word such as `append` turns up in any prose; quoted or called, it is a name."""
+    return re.compile(rf"""[`'".]{name}\b|\b{name}[(`]""" if is_word else rf"\b{name}\b")
 
 
 def borrowed(scene: Scene) -> dict[str, str]:

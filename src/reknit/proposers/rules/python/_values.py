@@ -38,13 +38,9 @@ def kind(scene: Scene, node: ast.AST) -> str:
         sides = {kind(scene, node.left), kind(scene, node.right)}
         if sides <= set(NUMBERS):
             return "float" if "float" in sides or isinstance(node.op, ast.Div) else "int"
-        return (
-            sides.pop()
-            if len(sides) == 1
-            else "str"
-            if "str" in sides and isinstance(node.op, ast.Add)
-            else ""
-        )
+        if len(sides) == 1:
+            return sides.pop()
+        return "str" if "str" in sides and isinstance(node.op, ast.Add) else ""
     return RESULTS.get(method(node)) or FORMS.get(type(node), "")
 
 

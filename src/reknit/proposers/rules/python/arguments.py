@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python import flow
+from reknit.languages.python.calls import appended, positional, signature
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Function, Tree, dotted, find, literal, method, parameters
-from reknit.proposers.rules.python import _members
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError",)
@@ -101,8 +101,7 @@ def _surplus(scene: Scene, call: ast.Call, tree: Tree, function: Function) -> It
 
 def _missing(scene: Scene, call: ast.Call) -> Iterator[Reading]:
     file = scene.file
-    wanted = _members.signature(scene.value(call.func))
-    order = [each.arg for each in (*wanted.posonlyargs, *wanted.args)] if wanted else []
+    order = positional(signature(scene.value(call.func)))
     if order[:1] == ["self"] and isinstance(call.func, ast.Attribute):
         for tree, made, _ in flow.origins(scene, call.func.value):
             yield Reading(
@@ -122,9 +121,7 @@ def _missing(scene: Scene, call: ast.Call) -> Iterator[Reading]:
     ]
     endings = {dotted(each.args[-1]) for each in others if len(each.args) == len(given) + 1}
     if len(endings) == 1 and (usual := endings.pop()) in scene.variables and usual not in given:
-        yield Reading(
-            f"the other calls also pass `{usual}`", 0.9, (_members.appended(file, call, usual),)
-        )
+        yield Reading(f"the other calls also pass `{usual}`", 0.9, (appended(file, call, usual),))
     # Each place for the new argument, by how well the others then match their parameters' names.
     places = range(min(len(given) + 1, len(order)))
     matched = {at: sum(map(_is_named, given, order[:at] + order[at + 1 :])) for at in places}
@@ -140,7 +137,7 @@ def _missing(scene: Scene, call: ast.Call) -> Iterator[Reading]:
         edit = (
             file.wrap(call.args[at], f"{text}, ")[0]
             if at < len(given)
-            else _members.appended(file, call, text)
+            else appended(file, call, text)
         )
         yield Reading(f"the call leaves out `{order[at]}`", 0.4 if is_open else support, (edit,))
 

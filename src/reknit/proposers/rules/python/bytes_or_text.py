@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from reknit.languages.python import flow
+from reknit.languages.python.calls import appended, option
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, called, find, literal, method
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "Error")
@@ -48,7 +49,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             yield Reading(
                 "a program's output is bytes without `text=True`",
                 0.85,
-                (_members.appended(tree, made, "text=True"),),
+                (appended(tree, made, "text=True"),),
             )
         elif called(made) == "open":
             yield from _mode(scene, tree, made)
@@ -75,11 +76,7 @@ def _makers(scene: Scene) -> list[tuple[Tree, ast.Call]]:
 
 
 def _mode(scene: Scene, tree: Tree, call: ast.Call) -> Iterator[Reading]:
-    given = (
-        call.args[1]
-        if call.args[1:]
-        else next((each.value for each in call.keywords if each.arg == "mode"), None)
-    )
+    given = call.args[1] if call.args[1:] else option(call, "mode")
     mode = literal(given) if given else "r"
     if not isinstance(mode, str):
         return

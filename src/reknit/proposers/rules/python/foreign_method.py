@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.proposers.rules.python import _members
 from reknit.records.repair import Reading
@@ -52,7 +53,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         or owner.type in ("NoneType", "module")
     ):
         return
-    call = _members.call_of(file, use)
+    call = call_of(file, use)
     for other in SYNONYMS.get(use.attr, ()):
         if other in owner.members:
             yield Reading(

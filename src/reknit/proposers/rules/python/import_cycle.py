@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import FUNCTIONS, bound_name
+from reknit.languages.python.tree import bound_name, code_in
 from reknit.records.repair import Reading
 
 ERRORS = ("ImportError",)
@@ -29,11 +29,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             ]
             if reads and len(users) == len(reads):
                 code = file.source(statement)
-                edits = [
-                    file.before(each.body[ast.get_docstring(each) is not None], code)
-                    for each in dict.fromkeys(users)
-                    if isinstance(each, FUNCTIONS)
-                ]
+                edits = [file.before(code_in(each)[0], code) for each in dict.fromkeys(users)]
                 removal = file.splice(
                     file.offset(statement.lineno), file.offset((statement.end_lineno or 0) + 1), ""
                 )

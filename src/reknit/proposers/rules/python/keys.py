@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python import data_faults
+from reknit.languages.python.calls import appended, option
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import find, literal
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.evidence import Value
 from reknit.records.repair import Reading
 
@@ -90,11 +91,11 @@ def _byte_order_mark(scene: Scene) -> Iterator[Reading]:
         if getattr(call.func, "id", "") == "open" and not (
             call.args[1:] and "r" not in str(literal(call.args[1]))
         ):
-            given = next((each.value for each in call.keywords if each.arg == "encoding"), None)
+            given = option(call, "encoding")
             edit = (
                 scene.file.replace(given, '"utf-8-sig"')
                 if given
-                else _members.appended(scene.file, call, 'encoding="utf-8-sig"')
+                else appended(scene.file, call, 'encoding="utf-8-sig"')
             )
             yield Reading(
                 "the file starts with a byte order mark, which `utf-8-sig` drops", 0.85, (edit,)

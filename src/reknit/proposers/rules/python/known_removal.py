@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from importlib import resources
 
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, find
 from reknit.proposers.rules.python import _drift, _members, _values
@@ -47,7 +48,7 @@ def _mended(scene: Scene, removal: dict[str, str]) -> tuple[Edit, ...]:
 
 def _rewritten(scene: Scene, removal: dict[str, str]) -> Iterator[Edit]:
     use, owner = scene.lacking, scene.error.owner
-    failing = _members.call_of(scene.file, use)
+    failing = call_of(scene.file, use)
     if not use or not failing or not owner:
         return
     uses = _members.same_uses(scene, use)
@@ -56,7 +57,7 @@ def _rewritten(scene: Scene, removal: dict[str, str]) -> Iterator[Edit]:
         uses = [(scene.file, use)] * fits
     module, package = removal.get("module"), owner.module.partition(".")[0]
     for tree, each in uses:
-        if not (call := _members.call_of(tree, each)):
+        if not (call := call_of(tree, each)):
             continue
         if module and not tree.bindings(module):
             yield tree.importing(module)
@@ -66,7 +67,7 @@ def _rewritten(scene: Scene, removal: dict[str, str]) -> Iterator[Edit]:
             rest=", ".join(map(tree.source, call.args)),
             first="".join(map(tree.source, call.args[:1])),
             atom="".join(map(tree.atom, call.args[:1])),
-            options="".join(f", {tree.source(option)}" for option in call.keywords),
+            options="".join(f", {tree.source(keyword)}" for keyword in call.keywords),
             package=next(filter(None, aliases), package),
         )
         yield tree.replace(call, text)

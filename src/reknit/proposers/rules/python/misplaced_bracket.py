@@ -3,9 +3,10 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, method
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError", "IndexError", "ProgrammingError")
@@ -44,7 +45,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     for node in scene.within((ast.Attribute, ast.BinOp)) if "NoneType" in scene.message else ():
         inner = node.value if isinstance(node, ast.Attribute) else getattr(node, "left", None)
         if isinstance(inner, ast.Call) and called(inner) == "print" and len(inner.args) == 1:
-            whole = _members.call_of(file, node) or node
+            whole = call_of(file, node) or node
             end = file.span(inner)[1]
             yield Reading(
                 "`print(` closes too early",

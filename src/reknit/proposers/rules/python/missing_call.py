@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from reknit.languages.python import flow
+from reknit.languages.python.calls import accepts, call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.evidence import Value
 from reknit.records.repair import Reading
 
@@ -20,7 +21,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
     for node in _values.operands(scene):
         holder = file.parent(node)
-        is_meant = _members.call_of(file, node) or (
+        is_meant = call_of(file, node) or (
             isinstance(holder, ast.Call)
             and called(holder) in ("map", "filter")
             and holder.args[0] is node
@@ -36,14 +37,14 @@ def read(scene: Scene) -> Iterator[Reading]:
         ):
             continue
         value = scene.value(node)
-        if value and not _members.accepts(value, ast.Call(node, [], [])):
+        if value and not accepts(value, ast.Call(node, [], [])):
             continue
         # However it got here, the value is a method that the code names and does not call.
         named = value.text.removeprefix("<function ").removesuffix(">") if value else ""
         bare = [
             (tree, each)
             for tree, each in (scene.attributes(named) if named else ())
-            if not _members.call_of(tree, each) and not isinstance(tree.parent(each), ast.keyword)
+            if not call_of(tree, each) and not isinstance(tree.parent(each), ast.keyword)
         ]
         if decorated := list(_as_property(scene, value)):
             yield from decorated
@@ -51,7 +52,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         if (
             len(bare) == 1
             and isinstance(node, ast.Name)
-            and not any(_members.call_of(file, each) for each in file.reads(node.id, node))
+            and not any(call_of(file, each) for each in file.reads(node.id, node))
         ):
             yield Reading(
                 f"`{bare[0][0].source(bare[0][1])}` is never called",
@@ -65,7 +66,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             ):
                 # An alias such as `read = sys.stdin.readline` is called elsewhere, so is meant.
                 is_alias = isinstance(node, ast.Name) and any(
-                    _members.call_of(file, each) for each in file.reads(node.id, node)
+                    call_of(file, each) for each in file.reads(node.id, node)
                 )
                 where, target = (
                     (file, node) if is_alias or dotted(node) == "input" else (tree, made)
@@ -82,7 +83,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             "values",
             "readlines",
             "splitlines",
-        ) and not _members.call_of(file, node):
+        ) and not call_of(file, node):
             yield Reading(f"`{file.source(node)}` is never called", 0.85, file.wrap(node, "", "()"))
 
 
@@ -92,7 +93,7 @@ def _as_property(scene: Scene, value: Value | None) -> Iterator[Reading]:
     if found:
         home, function = found
         uses = scene.attributes(function.name)
-        if len(uses) > 2 and not any(_members.call_of(*each) for each in uses):
+        if len(uses) > 2 and not any(call_of(*each) for each in uses):
             yield Reading(
                 f"`{function.name}` is read everywhere as a property",
                 0.85,

@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.python.calls import accepts, call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, dotted, literal
-from reknit.proposers.rules.python import _drift, _members
+from reknit.proposers.rules.python import _drift
 from reknit.records.repair import Reading
 
 ERRORS = ("AttributeError", "ImportError")
@@ -18,12 +19,10 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     if isinstance(literal(getattr(scene.lacking, "value", None)), int | float):
         return  # a method of a bare number: the brackets are at fault as well
-    call = _members.call_of(scene.file, scene.lacking)
+    call = call_of(scene.file, scene.lacking)
     catalog = scene.error.catalog
     members = [
-        each
-        for each in owner.members
-        if each not in catalog or _members.accepts(catalog[each], call)
+        each for each in owner.members if each not in catalog or accepts(catalog[each], call)
     ]
     # A library does not rename `add_row` to `add_rows`: so near a name is a slip, or another thing.
     is_ours = _drift.is_ours(scene)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python import accumulators
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import COMPREHENSIONS, Tree, called, position
 from reknit.proposers.rules.python import _values
@@ -21,7 +22,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not use:
         return
     file, name = scene.file, use.id
-    is_called = getattr(file.parent(use), "func", None) is use
+    is_called = bool(call_of(file, use))
     known = sorted({*file.visible(use), *scene.variables} - {name})
     known = [each for each in known if _is_live(scene, each, use)]
     uses = [each for each in file.mentions(name, use) if isinstance(each, ast.Name)]

@@ -3,8 +3,9 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python.calls import signature
 from reknit.languages.python.scene import Scene
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("Exception",)
@@ -13,7 +14,7 @@ ERRORS = ("Exception",)
 def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
     for call in scene.suspects(ast.Call):
-        wanted = _members.signature(scene.value(call.func))
+        wanted = signature(scene.value(call.func))
         if not wanted or not wanted.vararg or len(call.args) != len(wanted.args) + 1:
             continue
         last = call.args[-1]

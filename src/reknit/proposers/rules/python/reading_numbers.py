@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from reknit import bad_data
 from reknit.languages.python import flow
+from reknit.languages.python.calls import appended
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted, literal, method
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "ValueError")
@@ -129,5 +130,5 @@ def _mapped(scene: Scene, call: ast.Call, text: str) -> Iterator[Reading]:
             yield Reading(
                 "the values are separated by commas",
                 0.75,
-                (_members.appended(file, source, '","'),),
+                (appended(file, source, '","'),),
             )

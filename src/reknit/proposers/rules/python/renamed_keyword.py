@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.python.calls import positional, signature
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import literal, method
 from reknit.proposers.rules.python import _drift, _members
@@ -46,17 +47,13 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _unknown(scene: Scene, call: ast.Call, keyword: ast.keyword, old: str) -> Iterator[Reading]:
     function = scene.value(call.func)
-    wanted = _members.signature(function)
+    wanted = signature(function)
     names = (
         [each.arg for each in (*wanted.args, *wanted.kwonlyargs)]
         if wanted
         else [*BUILT_IN.get(method(call), ())]
     )
-    filled = (
-        [each.arg for each in (*wanted.posonlyargs, *wanted.args)][: len(call.args)]
-        if wanted
-        else []
-    )
+    filled = positional(wanted)[: len(call.args)]
     free = [
         name
         for name in names

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.python.calls import accepts, call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import find
 from reknit.proposers.rules.python import _drift, _members
@@ -23,7 +24,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     name, catalog, use = scene.error.details.get("member", ""), scene.error.catalog, scene.lacking
     if not name:
         return
-    call = _members.call_of(scene.file, use)
+    call = call_of(scene.file, use)
     for hint in re.findall(HINT, scene.message):
         new = hint.rpartition(".")[2]
         if hint in ("int", "float", "bool", "str", "object", "complex") and use:
@@ -35,9 +36,7 @@ def read(scene: Scene) -> Iterator[Reading]:
                 f"the library says to use `{new}` for `{name}`", 0.95, _drift.renamed(scene, new)
             )
             return
-    successors = [
-        each for each in _drift.documented(scene) if _members.accepts(catalog[each], call)
-    ]
+    successors = [each for each in _drift.documented(scene) if accepts(catalog[each], call)]
     for new in successors:
         yield Reading(
             f"the library's own notes say that `{name}` is now `{new}`",
@@ -62,9 +61,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     is_short_list = len(catalog) <= SHORT_LIST  # then each that fits is a rival to any guess
     for new, value in catalog.items():
         theirs = spelling.senses(new)
-        if _members.accepts(value, call) and value.callable == bool(
-            call or (not use and value.callable)
-        ):
+        if accepts(value, call) and value.callable == bool(call or (not use and value.callable)):
             summary = spelling.senses(value.doc.partition("\n")[0])
             is_reworded = len(wanted) > 1 and (
                 wanted == theirs or wanted - {"get"} == theirs - {"get"}
@@ -75,15 +72,9 @@ def read(scene: Scene) -> Iterator[Reading]:
                 len(wanted) > 1 and wanted < theirs and (same_object or theirs - wanted <= FILLERS)
             )
             is_described = len(wanted) > 1 and wanted & theirs and wanted <= theirs | summary
-            support = (
-                0.75
-                if is_reworded
-                else 0.55
-                if is_extended
-                else 0.4
-                if is_described
-                else 0.2 * bool(is_short_list and (use or wanted & theirs))
-            )
+            is_rival = is_short_list and (use or wanted & theirs)
+            signs = ((is_reworded, 0.75), (is_extended, 0.55), (is_described, 0.4), (is_rival, 0.2))
+            support = next((worth for sign, worth in signs if sign), 0)
             if support:
                 yield Reading(
                     f"`{name}` is gone, and `{new}` is the nearest that takes its arguments",
@@ -93,10 +84,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     # `get_width()` or `width()` that became a property.
     for new in (each for each in catalog if call and not call.args and not catalog[each].callable):
         if spelling.senses(new) == wanted - {"get"} and use:
-            calls = [
-                (tree, _members.call_of(tree, each))
-                for tree, each in _members.same_uses(scene, use)
-            ]
+            calls = [(tree, call_of(tree, each)) for tree, each in _members.same_uses(scene, use)]
             edits = tuple(
                 tree.replace(each, f"{tree.source(each.func.value)}.{new}")
                 for tree, each in calls

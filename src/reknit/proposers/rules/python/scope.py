@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import parameters, stored_attributes
+from reknit.languages.python.tree import code_in, parameters, stored_attributes
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)
@@ -21,7 +21,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         holders = [file.parent(each) for each in file.bindings(name, function)]
         if any(isinstance(each, ast.Assign | ast.AnnAssign) for each in holders):
             word = "global" if outer is file.root else "nonlocal"
-            first = function.body[ast.get_docstring(function) is not None]
+            first = code_in(function)[0]
             yield Reading(
                 f"`{name}` is assigned here, which makes it local without `{word}`",
                 0.9,

@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import FUNCTIONS, Tree
 from reknit.records.repair import Reading
@@ -13,10 +14,11 @@ ERRORS = ("TypeError", "UnboundLocalError", "AttributeError")
 
 def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
+    uses: list[ast.expr | None]
     if scene.matching("object is not callable"):
         uses = [call.func for call in scene.suspects(ast.Call)]
     else:
-        uses = [scene.undefined or (scene.lacking and scene.lacking.value)]  # type: ignore[list-item]
+        uses = [scene.undefined or (scene.lacking and scene.lacking.value)]
     for use in (each for each in uses if isinstance(each, ast.Name)):
         name = use.id
         definitions = [
@@ -57,4 +59,4 @@ def _is_original(file: Tree, mention: ast.AST, is_module: bool, scene: Scene) ->
         and getattr(holder.func, "id", "") == "map"
         and holder.args[0] is mention
     )
-    return is_converter or getattr(holder, "func", None) is mention
+    return is_converter or bool(call_of(file, mention))

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from reknit import spelling
 from reknit.languages.python import flow
+from reknit.languages.python.calls import positional, signature
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, method
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("Exception",)
@@ -48,8 +49,7 @@ def _crossed(scene: Scene, call: ast.Call, one: int, other: int) -> str | None:
         return "the format comes second"
     if method(call) == "insert" and kinds[1] == "int" and kinds[0] not in ("", "int"):
         return "the index comes first"
-    wanted = _members.signature(scene.value(call.func))
-    order = [each.arg for each in (*wanted.posonlyargs, *wanted.args)] if wanted else []
+    order = positional(signature(scene.value(call.func)))
 
     def likeness(argument: ast.AST, index: int) -> int:
         return len(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from reknit import bad_data
 from reknit.languages.python import flow
+from reknit.languages.python.calls import option
 from reknit.languages.python.flow import Source
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted, find, literal, method
@@ -170,7 +171,6 @@ def _converted(scene: Scene, source: Source, number: str) -> tuple[Edit, ...]:
 def _typed_option(scene: Scene, name: str, number: str) -> Iterator[Edit]:
     for file, call in scene.calls("add_argument"):
         flags = [str(literal(each)).lstrip("-").replace("-", "_") for each in call.args]
-        options = {each.arg: each.value for each in call.keywords}
-        if name in flags and "type" not in options:
-            kind = "float" if isinstance(literal(options.get("default")), float) else number
+        if name in flags and not option(call, "type"):
+            kind = "float" if isinstance(literal(option(call, "default")), float) else number
             yield file.wrap(call.args[-1], "", f", type={kind}")[1]

@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from reknit.languages.python import flow
+from reknit.languages.python.calls import appended
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import dotted, literal, method
-from reknit.proposers.rules.python import _members, _values
+from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("ValueError", "NameError")
@@ -42,7 +43,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             yield Reading(
                 f"the last part may itself hold {separator!r}",
                 0.7,
-                (_members.appended(file, value, str(len(names) - 1)),),
+                (appended(file, value, str(len(names) - 1)),),
             )
         for other in (",", ";", "\t", "|") if len(line.split(separator)) == 1 else ():
             if len(line.split(other)) == len(names):
@@ -50,7 +51,7 @@ def read(scene: Scene) -> Iterator[Reading]:
                 edit = (
                     file.replace(value.args[0], quoted)
                     if value.args
-                    else _members.appended(file, value, quoted)
+                    else appended(file, value, quoted)
                 )
                 yield Reading(f"the fields are separated by {other!r}", 0.75, (edit,))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.python import flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import FUNCTIONS, Function, Tree, dotted, find, method
+from reknit.languages.python.tree import FUNCTIONS, Function, Tree, code_in, dotted, find, method
 from reknit.records.repair import Reading
 
 ERRORS = ("AttributeError", "TypeError")
@@ -66,7 +66,7 @@ def _lineage(scene: Scene, name: str, depth: int = 0) -> Iterator[tuple[Tree, as
 
 
 def _first(function: Function) -> ast.stmt:
-    return function.body[ast.get_docstring(function) is not None and len(function.body) > 1]
+    return (code_in(function) or function.body)[0]
 
 
 def _base_call(

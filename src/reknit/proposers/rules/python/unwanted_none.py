@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from reknit.languages.python import flow
+from reknit.languages.python.calls import option
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Function, Tree, called, dotted, find, method
 from reknit.proposers.rules.python import _values
@@ -33,7 +34,7 @@ def _library_call(file: Tree, call: ast.Call) -> Iterator[Reading]:
         return
     receiver = file.source(call.args[0] if name == "shuffle" and call.args else call.func.value)
     reason = f"`{name}` works in place and returns None"
-    inplace = next((each for each in call.keywords if each.arg == "inplace"), None)
+    inplace = option(call, "inplace")
     is_reassigned = (
         isinstance(statement, ast.Assign) and file.source(statement.targets[0]) == receiver
     )
