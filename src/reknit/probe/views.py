@@ -15,6 +15,7 @@ MAX_MEMBERS = 1500
 MAX_DOC = 1500
 
 SEQUENCES: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
+PLAIN_TYPES = (*SEQUENCES, dict, str, int, float, bool, type(None))
 FUNCTIONS = (
     types.FunctionType,
     types.BuiltinFunctionType,
@@ -175,15 +176,7 @@ def whole(value: Any, limit: int) -> str:
     waiting = [value]
     for part in waiting:
         kind = type(part)
-        if len(waiting) > limit or kind not in (
-            *SEQUENCES,
-            dict,
-            str,
-            int,
-            float,
-            bool,
-            type(None),
-        ):
+        if len(waiting) > limit or kind not in PLAIN_TYPES:
             return show(value)
         if kind is dict:
             waiting += [*part, *part.values()]

@@ -6,13 +6,11 @@ from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from reknit.case import Case
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import call_of
 from reknit.languages.python.flow import Source
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import FUNCTIONS, find, method, position
-from reknit.proposers.rules.python import _values
-from reknit.proposers.rules.python.unwanted_none import open_ends
 from reknit.records.evidence import Value
 from reknit.seams import Line
 
@@ -69,7 +67,7 @@ def _candidates(scene: Scene) -> list[ast.expr]:
         return [*find(holder.test, ast.Name)]  # what the program's own check rejects
     if scene.undefined:
         return []
-    parts = _values.operands(scene)
+    parts = inferred.operands(scene)
     methods = [each for each in parts if call_of(scene.file, each)]
     parts += [each.value for each in (scene.lacking, *methods) if isinstance(each, ast.Attribute)]
     return [each for each in parts if not isinstance(each, ast.Constant)]
@@ -134,7 +132,7 @@ def _origins(scene: Scene, trail: list[Source], kind: str) -> Iterator[Origin]:
                 for each in find(function, ast.Return)
                 if not each.value and tree.function(each) is function
             ]
-            for last in (*bare, *open_ends(function.body)):
+            for last in (*bare, *flow.open_ends(function.body)):
                 note = f"`{function.name}` ends here, and returns nothing"
                 yield Origin((tree.path, last.lineno), note, source, 1 + 2 * (source in live))
         elif source in ends and (not made or not kind or made == kind):
@@ -145,7 +143,7 @@ def _origins(scene: Scene, trail: list[Source], kind: str) -> Iterator[Origin]:
 def _kind_made(node: ast.AST) -> str:
     if isinstance(node, ast.Constant):
         return type(node.value).__name__
-    return _values.RESULTS.get(method(node)) or _values.FORMS.get(type(node), "")
+    return inferred.RESULTS.get(method(node)) or inferred.FORMS.get(type(node), "")
 
 
 def _way(scene: Scene, trail: list[Source], origin: Origin) -> list[Line]:

@@ -232,3 +232,15 @@ def _attribute_values(scene: Scene, name: str, depth: int) -> Iterator[Source]:
     for tree, target in scene.attributes(name):
         if isinstance(target.ctx, ast.Store):
             yield from _bound_to(scene, tree, target, depth)
+
+
+def open_ends(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements after which a function runs off its end."""
+    last = block[-1]
+    if isinstance(last, ast.If):
+        yield from open_ends(last.body)
+        yield from open_ends(last.orelse) if last.orelse else [last]
+    elif isinstance(last, ast.With):
+        yield from open_ends(last.body)
+    elif not isinstance(last, ast.Return | ast.Raise):
+        yield last

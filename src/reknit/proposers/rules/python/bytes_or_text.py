@@ -3,11 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import appended, option
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, called, find, literal, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "Error")
@@ -35,7 +34,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         if (
             method(call) in NEED_BYTES
             and call.args
-            and _values.kind(scene, call.args[0]) in ("str", "")
+            and inferred.kind(scene, call.args[0]) in ("str", "")
         ):
             text = f"{file.atom(call.args[0])}.encode()"
             yield Reading(
@@ -54,7 +53,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         elif called(made) == "open":
             yield from _mode(scene, tree, made)
         elif method(made) in ("urlopen", "recv", "b64encode", "b64decode"):
-            for node in _values.of_kind(scene, "bytes"):
+            for node in inferred.of_kind(scene, "bytes"):
                 source = flow.origins(scene, node)[0]
                 yield Reading(
                     "these bytes must be decoded to text",

@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, find, literal
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError", "ValueError", "IndexError")
@@ -27,7 +26,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     waiting = [
         flow.Source(scene.file, each)
-        for each in _values.of_kind(scene, "float") or _values.of_kind(scene, "")
+        for each in inferred.of_kind(scene, "float") or inferred.of_kind(scene, "")
     ]
     edits = []
     for start in waiting:

@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, called, method, position
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Edit, Reading
 
 ERRORS = (
@@ -20,7 +19,7 @@ ERRORS = (
     "StatisticsError",
 )
 VIEWS = ("dict_keys", "dict_values", "dict_items", "range")
-MAKERS = (*_values.LAZY, "keys", "values", "items", "range")
+MAKERS = (*inferred.LAZY, "keys", "values", "items", "range")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -33,10 +32,10 @@ def read(scene: Scene) -> Iterator[Reading]:
                 file.wrap(loop.iter, "list("),
             )
         return
-    named = scene.matching(rf"'(?:\w+\.)?({'|'.join((*_values.LAZY, *VIEWS))})'")
+    named = scene.matching(rf"'(?:\w+\.)?({'|'.join((*inferred.LAZY, *VIEWS))})'")
     if named and scene.lacking and not hasattr(list, scene.lacking.attr):
         return
-    for node in _values.of_kind(scene, named[1]) or _values.of_kind(scene, "") if named else ():
+    for node in inferred.of_kind(scene, named[1]) or inferred.of_kind(scene, "") if named else ():
         for tree, made, _ in flow.trail(scene, node):
             if _is_lazy(scene, made) and named:
                 holder = tree.parent(made)

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
-from reknit.languages.python import data_faults
+from reknit.languages.python import data_faults, inferred
 from reknit.languages.python.calls import appended, option
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import find, literal
-from reknit.proposers.rules.python import _values
 from reknit.records.evidence import Value
 from reknit.records.repair import Reading
 
@@ -103,7 +102,7 @@ def _byte_order_mark(scene: Scene) -> Iterator[Reading]:
 
 
 def _computed(scene: Scene, entry: ast.Subscript, table: Value, key: Value) -> Iterator[Reading]:
-    file, text = scene.file, _values.text_of(key)
+    file, text = scene.file, inferred.text_of(key)
     fits = {
         "str({})": repr(key.text) in table.keys,
         "int({})": text is not None and text.strip() in table.keys,

@@ -6,10 +6,11 @@ import tomllib
 from collections.abc import Iterator
 from importlib import resources
 
+from reknit.languages.python import inferred
 from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, find
-from reknit.proposers.rules.python import _drift, _members, _values
+from reknit.proposers.rules.python import _drift, _members
 from reknit.proposers.rules.python.moved_name import moved
 from reknit.records.repair import Edit, Reading
 
@@ -53,7 +54,7 @@ def _rewritten(scene: Scene, removal: dict[str, str]) -> Iterator[Edit]:
         return
     uses = _members.same_uses(scene, use)
     if "given" in removal:  # the type of an argument is known only at the call that failed
-        fits = [_values.kind(scene, each) for each in failing.args] == [removal["given"]]
+        fits = [inferred.kind(scene, each) for each in failing.args] == [removal["given"]]
         uses = [(scene.file, use)] * fits
     module, package = removal.get("module"), owner.module.partition(".")[0]
     for tree, each in uses:

@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError", "ValueError")
@@ -15,13 +14,13 @@ ERRORS = ("TypeError", "AttributeError", "ValueError")
 def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
     for call in scene.suspects(ast.Call):
-        name, kind = method(call), _values.kind(scene, call.args[0]) if call.args else ""
+        name, kind = method(call), inferred.kind(scene, call.args[0]) if call.args else ""
         if isinstance(call.func, ast.Attribute) and dotted(call.func.value) in (
             "json",
             "pickle",
             "tomllib",
         ):
-            text = _values.text_of(scene.value(call.args[0])) if call.args else None
+            text = inferred.text_of(scene.value(call.args[0])) if call.args else None
             is_document = kind == "bytes" or (
                 kind == "str" and not (text or "").endswith((".json", ".toml"))
             )
@@ -38,7 +37,9 @@ def read(scene: Scene) -> Iterator[Reading]:
                     0.9,
                     (file.rename(call.func, sibling),),
                 )
-    for node in _values.of_kind(scene, "list") if scene.matching("unhashable type: 'list'") else ():
+    for node in (
+        inferred.of_kind(scene, "list") if scene.matching("unhashable type: 'list'") else ()
+    ):
         holder = file.parent(node)
         if method(holder) == "add" or (isinstance(holder, ast.Subscript) and holder.slice is node):
             for tree, made, _ in flow.origins(scene, node)[:1]:
@@ -80,7 +81,7 @@ def _heading(scene: Scene, word: str) -> Iterator[Reading]:
     for loop in scene.file.loops(scene.statement)[-1:]:
         if not isinstance(loop, ast.For):
             continue
-        if _values.kind(scene, loop.iter) in ("reader", "TextIOWrapper"):
+        if inferred.kind(scene, loop.iter) in ("reader", "TextIOWrapper"):
             lines = loop.iter
         elif isinstance(loop.iter, ast.Call) and called(loop.iter) == "csv.reader":
             lines = loop.iter.args[0]

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python import inferred
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, called, dotted, find, literal, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "ValueError", "AttributeError")
@@ -18,7 +18,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         *scene.within(ast.comprehension),
     ]
     for loop in loops:
-        kind, source = _values.kind(scene, loop.iter), file.source(loop.iter)
+        kind, source = inferred.kind(scene, loop.iter), file.source(loop.iter)
         if scene.matching("'int' object is not iterable") and kind == "int":
             is_count = (
                 called(loop.iter) == "len"
@@ -36,7 +36,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             and scene.matching("cannot be interpreted as an integer")
         ):
             for given in loop.iter.args:
-                if _values.kind(scene, given) in ("list", "tuple", "str") and _is_index(
+                if inferred.kind(scene, given) in ("list", "tuple", "str") and _is_index(
                     file, loop, file.source(given)
                 ):
                     yield Reading(
@@ -77,7 +77,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
     # A loop over a dict whose variable is then used as one of its records.
     for node in (
-        _values.of_kind(scene, "str")
+        inferred.of_kind(scene, "str")
         if scene.matching("string indices must be|'str' object has no attribute")
         else ()
     ):

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python import inferred
 from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError", "IndexError", "ProgrammingError")
@@ -28,10 +28,10 @@ def read(scene: Scene) -> Iterator[Reading]:
         outer = file.parent(node)
         left = node.left if isinstance(node, ast.BinOp | ast.Compare) else node
         if isinstance(outer, ast.Call) and called(outer) in CONVERTERS and len(outer.args) == 1:
-            takes = {"len": ("list", "str", "dict", "set", "tuple"), "str": _values.NUMBERS}.get(
+            takes = {"len": ("list", "str", "dict", "set", "tuple"), "str": inferred.NUMBERS}.get(
                 called(outer), ("str",)
             )
-            if _values.kind(scene, left) in takes:
+            if inferred.kind(scene, left) in takes:
                 rest = file.text[file.span(left)[1] : file.span(node)[1]]
                 text = f"{called(outer)}({file.source(left)}){rest}"
                 is_inner = isinstance(file.parent(outer), ast.BinOp | ast.Attribute)
@@ -66,7 +66,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     for call in (
         calls if scene.matching("number of bindings|parameters are of unsupported type") else ()
     ):
-        if len(call.args) == 2 and _values.kind(scene, call.args[1]) not in (
+        if len(call.args) == 2 and inferred.kind(scene, call.args[1]) not in (
             "tuple",
             "list",
             "dict",

@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, called, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError")
@@ -23,7 +22,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         if all(isinstance(each, ast.AsyncFunctionDef) for _, each in functions):
             for file, call in scene.calls(name):
                 yield from _awaited(file, call, 0.8)
-    for node in _values.of_kind(scene, "coroutine"):
+    for node in inferred.of_kind(scene, "coroutine"):
         for file, made, _ in flow.trail(scene, node):
             if isinstance(made, ast.Call):
                 yield from _awaited(file, made, 0.95)

@@ -3,11 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import accepts, call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted
-from reknit.proposers.rules.python import _values
 from reknit.records.evidence import Value
 from reknit.records.repair import Reading
 
@@ -19,7 +18,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not scene.matching(r"\b(builtin_function_or_method|function|method)\b(?! ?\()"):
         return
     file = scene.file
-    for node in _values.operands(scene):
+    for node in inferred.operands(scene):
         holder = file.parent(node)
         is_meant = call_of(file, node) or (
             isinstance(holder, ast.Call)
@@ -33,7 +32,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         if (
             is_meant
             or isinstance(holder, ast.keyword)
-            or not (is_unseen or _values.kind(scene, node) in FUNCTIONS)
+            or not (is_unseen or inferred.kind(scene, node) in FUNCTIONS)
         ):
             continue
         value = scene.value(node)

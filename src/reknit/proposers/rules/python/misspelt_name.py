@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
-from reknit.languages.python import accumulators
+from reknit.languages.python import accumulators, inferred
 from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import COMPREHENSIONS, Tree, called, position
-from reknit.proposers.rules.python import _values
 from reknit.records.evidence import Value
 from reknit.records.repair import Reading
 
@@ -31,7 +30,8 @@ def read(scene: Scene) -> Iterator[Reading]:
         other
         for other in known
         if all(
-            _values.fits(file, each, _value(scene, other)) for each in ([use] if is_bound else uses)
+            inferred.fits(file, each, _value(scene, other))
+            for each in ([use] if is_bound else uses)
         )
     ]
     idle = {each for each in fitting if _is_idle(file, each, use)}

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from reknit import bad_data
+from reknit.languages.python import inferred
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import literal, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError",)
@@ -16,25 +16,25 @@ def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
     joined = scene.matching(r'concatenate str \(not "(\w+)"\)|for \+=?: \'(\w+)\' and \'str\'')
     kind = joined and (joined[1] or joined[2])
-    if kind in (*_values.NUMBERS, "bool", "date", "datetime", "Decimal", "PosixPath"):
+    if kind in (*inferred.NUMBERS, "bool", "date", "datetime", "Decimal", "PosixPath"):
         for node in scene.suspects((ast.BinOp, ast.AugAssign)):
             terms = _terms(scene, node)
-            texts = [each for each in terms if _values.kind(scene, each) == "str"]
-            numbers = [each for each in terms if _values.kind(scene, each) == kind] or [
+            texts = [each for each in terms if inferred.kind(scene, each) == "str"]
+            numbers = [each for each in terms if inferred.kind(scene, each) == kind] or [
                 each
                 for each in terms[1:]
-                if not _values.kind(scene, each) and each is getattr(node, "right", None)
+                if not inferred.kind(scene, each) and each is getattr(node, "right", None)
             ]
             # Digits alone could as well be a number that was never converted.
             words = [
                 each
                 for each in texts
                 if not bad_data.NUMBER.fullmatch(
-                    (literal(each) or _values.text_of(scene.value(each)) or "0").strip()
+                    (literal(each) or inferred.text_of(scene.value(each)) or "0").strip()
                 )
                 or isinstance(each, ast.JoinedStr)
             ]
-            is_start = any(_values.text_of(scene.value(each)) == "" for each in texts)
+            is_start = any(inferred.text_of(scene.value(each)) == "" for each in texts)
             if numbers and not any(
                 isinstance(getattr(each, "ctx", None), ast.Store) for each in numbers
             ):

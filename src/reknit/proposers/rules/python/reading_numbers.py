@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 
 from reknit import bad_data
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import appended
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted, literal, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "ValueError")
@@ -31,7 +30,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         name, first = called(call), call.args[0] if call.args else None
         is_suspect = call in scene.suspects(ast.Call)
         if name in CONVERTERS and first and is_suspect:
-            is_list = scene.matching("not 'list'") and _values.kind(scene, first) == "list"
+            is_list = scene.matching("not 'list'") and inferred.kind(scene, first) == "list"
             is_whole_value = getattr(statement, "value", None) is call
             if is_list or (is_several and is_whole_value):
                 mapped = f"map({name}, {file.source(first)}{split * is_several})"
@@ -86,14 +85,14 @@ def read(scene: Scene) -> Iterator[Reading]:
         is_unpacked
         and isinstance(statement, ast.Assign)
         and scene.matching("values to unpack")
-        and _values.kind(scene, statement.value) == "str"
+        and inferred.kind(scene, statement.value) == "str"
     ):
         yield Reading(
             "the line is unpacked letter by letter, as it is never split",
             0.75,
             file.wrap(statement.value, "", ".split()"),
         )
-    for node in _values.of_kind(scene, "str") if text == "\n" else ():
+    for node in inferred.of_kind(scene, "str") if text == "\n" else ():
         for tree, made, _ in flow.origins(scene, node):
             if method(made) in ("input", "readline"):
                 yield Reading(
@@ -113,7 +112,7 @@ def _mapped(scene: Scene, call: ast.Call, text: str) -> Iterator[Reading]:
             0.6,
             (file.replace(converter, "float"),),
         )
-    elif text in (" ", ",", "\n") and _values.kind(scene, source) == "str":
+    elif text in (" ", ",", "\n") and inferred.kind(scene, source) == "str":
         ending = {" ": ".split()", ",": '.split(",")', "\n": ".strip()"}[text]
         yield Reading(
             "the line is converted letter by letter, as it is never split",

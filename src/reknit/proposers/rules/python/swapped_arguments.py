@@ -5,11 +5,10 @@ import itertools
 from collections.abc import Iterator
 
 from reknit import spelling
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import positional, signature
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("Exception",)
@@ -36,7 +35,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _crossed(scene: Scene, call: ast.Call, one: int, other: int) -> str | None:
     first, second = call.args[one], call.args[other]
-    kinds = _values.kind(scene, first), _values.kind(scene, second)
+    kinds = inferred.kind(scene, first), inferred.kind(scene, second)
     if called(call) == "isinstance" and "isinstance" in scene.message:
         return "the class comes second"
     if called(call) in ("map", "filter") and getattr(scene.value(second), "callable", False):
@@ -44,7 +43,7 @@ def _crossed(scene: Scene, call: ast.Call, one: int, other: int) -> str | None:
     if method(call) == "dump" and kinds[0] in ("TextIOWrapper", "BufferedWriter"):
         return "the file comes second"
     if method(call) == "strptime" and "%" in (
-        _values.text_of(scene.value(first)) or scene.file.source(first)
+        inferred.text_of(scene.value(first)) or scene.file.source(first)
     ):
         return "the format comes second"
     if method(call) == "insert" and kinds[1] == "int" and kinds[0] not in ("", "int"):
@@ -82,10 +81,10 @@ def _mistyped(inner: Scene, outer: Scene, call: ast.Call, one: int, other: int) 
             for name, value in pairs
             for use in inner.file.reads(name, inner.statement)
         ]
-        return all(_values.fits(inner.file, *each) for each in uses)
+        return all(inferred.fits(inner.file, *each) for each in uses)
 
     is_numeral = any(
-        (_values.text_of(inner.variables.get(name)) or "").strip().isdigit() for name in names
+        (inferred.text_of(inner.variables.get(name)) or "").strip().isdigit() for name in names
     )
     is_crossed = not is_numeral and not fit(names) and fit((names[1], names[0]))
     return f"`{names[0]}` and `{names[1]}` have each other's type" if is_crossed else None

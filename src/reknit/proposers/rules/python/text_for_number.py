@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 
 from reknit import bad_data
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import option
 from reknit.languages.python.flow import Source
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, dotted, find, literal, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError", "ValueError")
@@ -29,14 +28,14 @@ TEXT_MAKERS = ("input", "readline", "read", "strip", "rstrip", "getenv", "get", 
 def read(scene: Scene) -> Iterator[Reading]:
     if not scene.matching(SIGNS):
         return
-    operands = _values.operands(scene)
+    operands = inferred.operands(scene)
     texts = [each for each in operands if _is_numeral(scene, each)]
     sums = [
         each
         for each in operands
-        if method(scene.file.parent(each)) == "sum" and _values.kind(scene, each) == "list"
+        if method(scene.file.parent(each)) == "sum" and inferred.kind(scene, each) == "list"
     ]
-    others = [each for each in _values.of_kind(scene, "str") if each not in texts]
+    others = [each for each in inferred.of_kind(scene, "str") if each not in texts]
     if not (texts or sums) or (others and "concatenate" in scene.message):
         return
     number = "float" if _has_fractions(scene, texts + sums) else "int"
@@ -55,7 +54,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _is_numeral(scene: Scene, node: ast.expr) -> bool:
-    text = _values.text_of(scene.value(node))
+    text = inferred.text_of(scene.value(node))
     if text is None:
         return method(node) in ("input", "readline")
     return bool(bad_data.NUMBER.fullmatch(text.strip()))
@@ -64,7 +63,7 @@ def _is_numeral(scene: Scene, node: ast.expr) -> bool:
 def _has_fractions(scene: Scene, nodes: list[ast.expr]) -> bool:
     """In this value, in the number that it meets, or in the input's like of it."""
     values = [value for node in nodes if (value := scene.value(node))]
-    samples = [_values.text_of(each) or "" for value in values for each in (value, *value.items)]
+    samples = [inferred.text_of(each) or "" for value in values for each in (value, *value.items)]
     samples += [
         peer
         for sample in samples[:1]
@@ -115,7 +114,7 @@ def _is_all_numbers(scene: Scene, trail: list[Source], end: Source) -> bool:
     values = [
         scene.variables.get(dotted(each)) for each in (*targets, *(step.node for step in trail))
     ]
-    texts = [_values.text_of(each) for value in values if value for each in (value, *value.items)]
+    texts = [inferred.text_of(each) for value in values if value for each in (value, *value.items)]
     return all(bad_data.NUMBER.fullmatch(text.strip()) for text in texts if text is not None)
 
 

@@ -3,11 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import appended
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import dotted, literal, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("ValueError", "NameError")
@@ -33,7 +32,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         and isinstance(value.func, ast.Attribute)
         and method(value) == "split"
     ):
-        line = _values.text_of(scene.value(value.func.value)) or ""
+        line = inferred.text_of(scene.value(value.func.value)) or ""
         separator = literal(value.args[0]) if value.args else None
         if (
             "too many" in scene.message

@@ -4,9 +4,8 @@ import ast
 import itertools
 from collections.abc import Iterator
 
-from reknit.languages.python import accumulators
+from reknit.languages.python import accumulators, inferred
 from reknit.languages.python.scene import Scene
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("NameError",)
@@ -61,6 +60,6 @@ def _start(scene: Scene, operation: ast.AST) -> str:
         return (
             "1"
             if isinstance(operation.op, ast.Mult)
-            else STARTS.get(_values.kind(scene, added), "0")
+            else STARTS.get(inferred.kind(scene, added), "0")
         )
     return "{}"

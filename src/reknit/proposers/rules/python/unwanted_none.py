@@ -4,11 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
-from reknit.languages.python import flow
+from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import option
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Function, Tree, called, dotted, find, method
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError")
@@ -18,7 +17,7 @@ IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "update",
 def read(scene: Scene) -> Iterator[Reading]:
     if not re.search(r"\bNone", scene.message):
         return
-    for node in _values.of_kind(scene, "NoneType") or _values.of_kind(scene, ""):
+    for node in inferred.of_kind(scene, "NoneType") or inferred.of_kind(scene, ""):
         for file, call, depth in flow.trail(scene, node):
             if isinstance(call, ast.Call) and not depth:
                 functions = flow.functions_named(scene, method(call))
@@ -64,7 +63,7 @@ def _forgotten_return(file: Tree, function: Function) -> Iterator[Reading]:
     if find(function, (ast.Yield, ast.YieldFrom)):
         return
     reason = f"`{function.name}` works out a result but does not return it"
-    ends = list(open_ends(function.body))
+    ends = list(flow.open_ends(function.body))
     values = [
         each
         for each in ends
@@ -93,15 +92,3 @@ def _forgotten_return(file: Tree, function: Function) -> Iterator[Reading]:
         )
         if is_filled or isinstance(getattr(last, "ctx", None), ast.Store):
             yield Reading(reason, 0.75, (file.after(function.body[-1], f"return {name}"),))
-
-
-def open_ends(block: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The statements after which a function runs off its end."""
-    last = block[-1]
-    if isinstance(last, ast.If):
-        yield from open_ends(last.body)
-        yield from open_ends(last.orelse) if last.orelse else [last]
-    elif isinstance(last, ast.With):
-        yield from open_ends(last.body)
-    elif not isinstance(last, ast.Return | ast.Raise):
-        yield last

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python import inferred
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, dotted, find
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError",)
@@ -27,7 +27,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
     if uncallable := scene.matching(r"'(?:\w+\.)*(\w+)' object is not callable"):
         for call in scene.suspects(ast.Call):
-            if _values.kind(scene, call.func) in ("", uncallable[1]):
+            if inferred.kind(scene, call.func) in ("", uncallable[1]):
                 yield from _not_callable(scene, call, uncallable[1])
     if scene.matching(
         r"'(builtin_function_or_method|function|method|type)' object is not subscriptable"
@@ -75,7 +75,7 @@ def _not_callable(scene: Scene, call: ast.Call, kind: str) -> Iterator[Reading]:
             0.7,
             _rebracketed(file, call, call.func, "[]"),
         )
-    elif count == 1 and kind in _values.NUMBERS:
+    elif count == 1 and kind in inferred.NUMBERS:
         opening = file.text.index("(", file.span(call.func)[1])
         support = 0.6 if dotted(call.func) else 0.85
         yield Reading("a product needs its `*`", support, (file.splice(opening, opening, " * "),))

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import OSA
 
-from reknit.languages.python import accumulators
+from reknit.languages.python import accumulators, inferred
 from reknit.languages.python.scene import Scene
-from reknit.proposers.rules.python import _values
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError")
@@ -15,20 +14,20 @@ ERRORS = ("TypeError", "AttributeError")
 
 def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
-    for use in _values.operands(scene):
+    for use in inferred.operands(scene):
         value = scene.value(use)
         if (
             not isinstance(use, ast.Name)
             or not value
             or value.type == "NoneType"
-            or _values.fits(file, use, value)
+            or inferred.fits(file, use, value)
         ):
             continue
         if scene.lacking and use is not scene.lacking.value:
             continue
         for name, other in scene.variables.items():
             is_known = other.module == "builtins" and not other.callable and other.type != "module"
-            if name == use.id or not is_known or not _values.fits(file, use, other):
+            if name == use.id or not is_known or not inferred.fits(file, use, other):
                 continue
             is_near = OSA.distance(name.lower(), use.id.lower()) <= (
                 max(len(name), len(use.id)) > 1

@@ -1,4 +1,4 @@
-"""What a rule may know of an expression's type: from its live value, else from its form."""
+"""What can be known of an expression's type: from its live value, else from its form."""
 
 import ast
 from collections.abc import Iterator
