@@ -1,10 +1,9 @@
 """Finding one's way in Go source: the parts of a statement, and what a name refers to."""
 
-import functools
 import re
 from collections.abc import Iterator
 
-from reknit.languages.shared.code import Code
+from reknit.languages.shared.code import Code, declared
 
 FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
 SCOPES = (
@@ -38,21 +37,13 @@ def scope_of(binding: Code) -> Code:
 
 def declaration(use: Code, name: str = "") -> Code:
     """Where the file declares a name, as it is meant at the place of `use`."""
+    bindings = declared(use.root, name or use.text, scope_of)
     for scope in (use, *use.around(*SCOPES)):
         # As `:=` may name a variable again, the first of its scope counts.
-        for binding in _declared(use.root, name or use.text).get(scope, ()):
+        for binding in bindings.get(scope, ()):
             if binding == use or scope == use.root or holder(binding).end <= use.start:
                 return binding
     return use.nothing
-
-
-@functools.lru_cache(maxsize=1000)
-def _declared(root: Code, name: str) -> dict[Code, list[Code]]:
-    """By scope. A long file has thousands of `err` and `i`."""
-    found: dict[Code, list[Code]] = {}
-    for binding in root.named(name, "binding"):
-        found.setdefault(scope_of(binding), []).append(binding)
-    return found
 
 
 def uses(binding: Code) -> list[Code]:

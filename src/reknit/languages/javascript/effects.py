@@ -25,6 +25,7 @@ COMMON = re.compile(
     r"writev?|open|cp|rename|rm|mkdir|(sym)?link|[fl]?(truncate|chmod|chown|utimes)"
     r"|kill|send|Function|binding|_load"
 )
+NOTABLE = re.compile(f"{TELLING.pattern}|{COMMON.pattern}|createRequire|require")
 
 
 def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
@@ -34,16 +35,17 @@ def of(tree: Tree, libraries: list[str]) -> Iterator[str]:
         )
         if not is_missing and name.removeprefix("node:").partition("/")[0] not in HARMLESS:
             yield f"used {name}"
-    for source in (Code(tree, node) for node in tree.all("import")):
+    root = Code(tree, tree.root)
+    for source in root.all("import"):
         if "string" not in source.type or source.find("template_substitution"):
             yield f"used the module that {source.text[:40]} names"
         elif FILES.match(source.unquoted):
             yield from _taken_from_files(source)
     for part in ("name", "member", "binding"):
-        for code in (Code(tree, node) for node in tree.all(part)):
-            if _may_act(code):
-                yield f"called {code.text}"
-    for each in modules.imports(Code(tree, tree.root)):
+        for name in filter(NOTABLE.fullmatch, tree.by_text(part)):
+            if any(map(_may_act, root.named(name, part))):
+                yield f"called {name}"
+    for each in modules.imports(root):
         if FILES.match(each.source.unquoted):
             if COMMON.fullmatch(each.name) or TELLING.fullmatch(each.name):
                 yield f"called {each.name}"

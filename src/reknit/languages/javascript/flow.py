@@ -1,5 +1,6 @@
 """Where a value may have come from. Members are followed by name alone, so a trail may fork."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -14,6 +15,7 @@ from reknit.languages.javascript.code import (
     WRAPPERS,
     Code,
 )
+from reknit.languages.shared.code import declared, grouped
 from reknit.languages.shared.tree import Tree
 
 MAX_TRAIL = 40
@@ -41,8 +43,8 @@ def bindings(code: Code, name: str) -> list[Code]:
 
 def declaration(use: Code, name: str = "") -> Code:
     """Of a name, or of another name as seen from there."""
-    visible = [each for each in bindings(use, name or use.text) if use in scope_of(each)]
-    return use.first(sorted(visible, key=lambda each: -scope_of(each).start))
+    found = declared(use.root, name or use.text, scope_of)
+    return use.first(found[scope][0] for scope in (use, *use.around()) if scope in found)
 
 
 def uses(binding: Code) -> list[Code]:
@@ -71,10 +73,23 @@ def position(binding: Code) -> int | None:
     return patterns.index(binding) if binding in patterns else None
 
 
+def _name(code: Code) -> str:
+    return code.name
+
+
+def _argument_name(call: Code) -> str:
+    return call.argument.name
+
+
+def _title(function: Code) -> str:
+    return function.inside(*CLASSES).name if function.name == "constructor" else function.name
+
+
 class Flow:
     def __init__(self, trees: Iterable[Tree]) -> None:
         self.roots = [Code(tree, tree.root) for tree in trees]
         self._found: dict[tuple[str, ...], list[Code]] = {}
+        self._by = functools.cache(lambda key, *types: grouped(self.all(*types), key))
         self._following: set[Code] = set()
 
     def all(self, *types: str) -> list[Code]:
@@ -100,17 +115,14 @@ class Flow:
             return []
         if imported and imported.name != modules.WHOLE:
             name = imported.name
-        found = [each for each in self.all(*FUNCTIONS) if name and self._title(each) == name]
+        found = self._by(_title, *FUNCTIONS).get(name, []) if name else []
         if callee.type in NAMES and not imported:
             return [each for each in found if binding and each in binding.parent][:1]
         library = modules.import_of(declaration(callee.receiver))
         return [] if library and not self.module(library.source) else found
 
-    def _title(self, function: Code) -> str:
-        return function.inside(*CLASSES).name if function.name == "constructor" else function.name
-
     def calls(self, function: Code) -> list[Code]:
-        named = (each for each in self.all(*CALLS) if each.name == self._title(function))
+        named = self._by(_name, *CALLS).get(_title(function), ())
         return [each for each in named if function in self.functions(each.callee)]
 
     def callbacks(self, call: Code) -> list[Code]:
@@ -120,7 +132,7 @@ class Flow:
         """The calls to which a function is passed."""
         if function.passed_to:
             return [function.passed_to]
-        named = (each for each in self.all(*CALLS) if each.argument.name == function.name)
+        named = self._by(_argument_name, *CALLS).get(function.name, ())
         return [each for each in named if function in self.callbacks(each)]
 
     def trail(self, code: Code, past_await: bool = True) -> list[Code]:
@@ -128,7 +140,8 @@ class Flow:
         found = [code] * bool(code)
         for each in found:
             if len(found) < MAX_TRAIL and (past_await or each.type != "await_expression"):
-                found += [new for new in dict.fromkeys(self._sources(each)) if new not in found]
+                known = set(found)
+                found += [new for new in dict.fromkeys(self._sources(each)) if new not in known]
         return [each for each in found if each]
 
     def _sources(self, code: Code) -> Iterator[Code]:

@@ -111,7 +111,10 @@ def import_of(binding: Code) -> Import | None:
 
 
 def imports(root: Code) -> list[Import]:
-    return [each for each in map(import_of, root.all("binding")) if each]
+    sources = root.all("import")
+    holders = (each.inside("import_statement", "variable_declarator") for each in sources)
+    bindings = dict.fromkeys(each for holder in holders for each in holder.all("binding"))
+    return [each for each in map(import_of, bindings) if each]
 
 
 def exports(root: Code) -> dict[str, Code]:

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from tree_sitter import Node
 
 from reknit.languages.shared.tree import Tree, ancestors, first_line, holds, inner, last_line, walk
 from reknit.records.repair import Edit
+
+C = TypeVar("C", bound="Code")
+K = TypeVar("K")
 
 
 @dataclass(frozen=True)
@@ -202,6 +206,19 @@ class Code:
 
     def removed(self) -> Edit:
         return self.tree.without(self._node)
+
+
+@functools.lru_cache(maxsize=4096)
+def declared(root: C, name: str, scope_of: Callable[[C], C]) -> dict[C, list[C]]:
+    """A name's bindings, by their scope. A long file has thousands of `i`."""
+    return grouped(root.named(name, "binding"), scope_of)
+
+
+def grouped(codes: Iterable[C], key: Callable[[C], K]) -> dict[K, list[C]]:
+    found: dict[K, list[C]] = {}
+    for each in codes:
+        found.setdefault(key(each), []).append(each)
+    return found
 
 
 def texts(codes: Iterable[Code]) -> list[str]:

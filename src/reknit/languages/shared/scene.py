@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from reknit.case import Case
-from reknit.languages.shared.code import Code
+from reknit.languages.shared.code import Code, grouped
 from reknit.languages.shared.dialect import Dialect
 from reknit.languages.shared.tree import Tree
 from reknit.records.evidence import Frame, Value
@@ -18,6 +18,7 @@ class Scene:
         self.case, self.dialect = case, dialect
         self.error = case.failure.error
         self.message = self.error.message
+        self._grouped = functools.cache(self._group)
 
     @property
     def frame(self) -> Frame:
@@ -63,6 +64,16 @@ class Scene:
         """In each file of the program that may be changed."""
         roots = (root for root in self.roots if self.case.may_edit(root.tree.path))
         return [each for root in roots for each in root.find(*types)]
+
+    def having(self, fields: str, text: str, *types: str) -> list[Code]:
+        """Of `everywhere`, those with that text in a field. `left.object` is a field's field."""
+        return self._grouped(fields, *types).get(text, [])
+
+    def _group(self, fields: str, *types: str) -> dict[str, list[Code]]:
+        def key(code: Code) -> str:
+            return functools.reduce(Code.__getitem__, fields.split("."), code).text
+
+        return grouped(self.everywhere(*types), key)
 
     def value(self, code: Code) -> Value | None:
         return self.frame.operands.get(code.text) or self.frame.variables.get(code.text)

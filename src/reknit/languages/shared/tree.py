@@ -52,7 +52,7 @@ class Tree:
         # Rules ask these again and again, and a file may be long.
         self._players = functools.cache(lambda part: frozenset(self.all(part)))
         self.by_text = functools.cache(self._by_text)
-        self.every = functools.cache(lambda *types: list(walk(self.root, *types)))
+        self.every = functools.cache(self._every)
 
     @functools.cached_property
     def parts(self) -> dict[str, list[Node]]:
@@ -69,6 +69,11 @@ class Tree:
 
     def plays(self, part: str, node: Node | None) -> bool:
         return node in self._players(part)
+
+    def _every(self, *types: str) -> list[Node]:
+        if not types:
+            return list(walk(self.root))
+        return [node for node in self.every() if node.type in types]
 
     def _by_text(self, part: str) -> dict[str, list[Node]]:
         found: dict[str, list[Node]] = {}
@@ -140,6 +145,17 @@ class Tree:
             found.setdefault(owner, []).append(binding)
         return found
 
+    def mended(self, edit: Edit) -> "Tree | None":
+        """With an edit made, if it is then well formed. Only what has changed is parsed again."""
+        head = self.text[: edit.start].encode()
+        old, new = (head + each.encode() for each in (self.text[edit.start : edit.end], edit.text))
+        known = self._parsed.copy()
+        known.edit(len(head), len(old), len(new), *map(_point, (head, old, new)))
+        data = new + self._data[len(old) :]
+        if Parser(self.grammar.language).parse(data, known).root_node.has_error:
+            return None
+        return Tree(self.grammar, self.path, data.decode())
+
     def text_of(self, string: Node) -> str:
         return re.sub(r"""(?s)\A(["'`])(.*)\1\Z""", r"\2", self.source(string))
 
@@ -155,6 +171,10 @@ class Tree:
 @functools.lru_cache(maxsize=64)
 def tree_of(grammar: Grammar, path: str, text: str) -> Tree:
     return Tree(grammar, path, text)
+
+
+def _point(head: bytes) -> tuple[int, int]:
+    return head.count(b"\n"), len(head) - head.rfind(b"\n") - 1
 
 
 def first_line(node: Node) -> int:

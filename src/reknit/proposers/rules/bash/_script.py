@@ -1,5 +1,6 @@
 """What Bash's rules ask of a script."""
 
+import functools
 import re
 
 from reknit.languages.shared.code import Code
@@ -12,7 +13,7 @@ EXPANSIONS = ("simple_expansion", "expansion")
 
 
 def commands(scene: Scene, *names: str) -> list[Code]:
-    return [each for each in scene.everywhere("command") if each["name"].text in names]
+    return [each for name in names for each in scene.having("name", name, "command")]
 
 
 def arguments(command: Code) -> list[Code]:
@@ -20,6 +21,7 @@ def arguments(command: Code) -> list[Code]:
     return [each for each in after if not each.type.endswith("redirect")]
 
 
+@functools.lru_cache(maxsize=1)
 def functions(scene: Scene) -> dict[str, Code]:
     return {each["name"].text: each for each in scene.everywhere("function_definition")}
 
@@ -32,12 +34,13 @@ def bindings(scene: Scene, name: str) -> list[Code]:
     return [each for root in scene.roots for each in root.named(name, "binding")]
 
 
+@functools.lru_cache(maxsize=1)
 def variables(scene: Scene) -> set[str]:
     return {name for tree in scene.trees for name in tree.by_text("binding")}
 
 
 def assignments(scene: Scene, name: str) -> list[Code]:
-    return [each for each in scene.everywhere("variable_assignment") if each["name"].text == name]
+    return scene.having("name", name, "variable_assignment")
 
 
 def unbound(scene: Scene) -> str:
@@ -74,16 +77,8 @@ def is_tested(code: Code) -> bool:
     return parent.type == "negated_command"
 
 
+@functools.lru_cache(maxsize=1)
 def array_names(scene: Scene) -> set[str]:
     literal = {each.parent["name"].text for each in scene.everywhere("array")}
     indexed = {each["name"].text for each in scene.everywhere("subscript")}
     return literal | indexed
-
-
-def sources_of(scene: Scene, names: set[str]) -> set[str]:
-    """Those variables, and the ones that they are plain copies of."""
-    found = set(names)
-    for each in reversed(scene.everywhere("variable_assignment")):
-        if each["name"].text in found and each["value"].text.lstrip('"').startswith("$"):
-            found.add(variable_in(each["value"]))
-    return found - {""}

@@ -35,7 +35,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             continue
         if re.search(r"[\[%#]|\$\d|\+\+|--", each[2]):
             return
-        target = re.search(rf"({NAME})=$", tree.text[: each.start()])
+        target = re.search(rf"({NAME})=$", tree.text[max(0, each.start() - 200) : each.start()])
         change = re.fullmatch(rf" *({NAME}) *([-+*/])= *(.*?) *", each[2])
         if change:
             text = f"{change[1]}=$({_awk(f'{change[1]} {change[2]} ({change[3]})', PRINT)})"
@@ -69,7 +69,10 @@ def _decimal_names(scene: Scene) -> set[str]:
         names = {name for name in used if any(e.type == "word" for e in bindings(scene, name))}
     assignments = ASSIGNMENT.findall(scene.tree.text)
     for _ in assignments:
-        names |= {name for name, *values in assignments if _has_decimals("".join(values), names)}
+        derived = {name for name, *values in assignments if _has_decimals("".join(values), names)}
+        if derived <= names:
+            break
+        names |= derived
     return names
 
 

@@ -1,5 +1,6 @@
 """A number with a leading zero, such as an hour or a month, is read as octal."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -23,7 +24,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 def _in_base_ten(scene: Scene) -> Iterator[Edit]:
     for region in arithmetic(scene):
         for operand in _operands(region):
-            is_based = operand.tree.text[: operand.start].endswith("#")
+            is_based = operand.tree.text.endswith("#", 0, operand.start)
             if not is_based and _may_be_padded(scene, operand):
                 yield operand.replaced(_decimal(operand))
     for operand in _other_numbers(scene):
@@ -89,6 +90,7 @@ def _may_be_padded(scene: Scene, operand: Code) -> bool:
     return not _is_computed(scene, name)
 
 
+@functools.lru_cache(maxsize=1000)
 def _is_computed(scene: Scene, name: str, seen: tuple[str, ...] = ()) -> bool:
     def is_plain(binding: Code) -> bool:
         assignment = binding.inside("variable_assignment")

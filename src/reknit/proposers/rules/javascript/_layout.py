@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from reknit.languages.javascript.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.languages.shared.tree import Tree
-from reknit.records.repair import Edit, applied
+from reknit.records.repair import Edit
 
 TOKEN = re.compile(
     r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`"""
@@ -41,8 +40,7 @@ def near_error(scene: Scene) -> list[tuple[Token, Token]]:
     return [pair for pair in itertools.pairwise(found) if line - REACH <= pair[0].line <= line]
 
 
-def parsed(scene: Scene, *edits: Edit) -> Code | None:
-    """The edited file, if it is well formed and the original is not."""
-    old = scene.tree
-    new = Tree(old.grammar, old.path, applied(old.text, edits))
-    return Code(new, new.root) if old.root.has_error and not new.root.has_error else None
+def parsed(scene: Scene, edit: Edit) -> Code | None:
+    """The edited file, if it is well formed."""
+    tree = scene.tree.mended(edit)
+    return tree and Code(tree, tree.root)

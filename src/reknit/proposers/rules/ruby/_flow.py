@@ -1,5 +1,6 @@
 """Follow a value back to where it was made. It goes by names, so it may find too much."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
 
 from reknit.languages.shared.code import Code
@@ -31,13 +32,14 @@ class Flow:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self._steps: dict[Code, list[Code]] = {}
+        self._added_to = functools.cache(self._additions)
 
     def origins(self, *starts: Code, until: Callable[[Code], bool] = lambda _: False) -> list[Code]:
         """The expressions themselves, and each that gave them their value. Nearest first."""
         found = list(dict.fromkeys(filter(None, starts)))
         for code in found:
             if len(found) < MAX_STEPS and not until(code):
-                found += [each for each in self.steps(code) if each not in found]
+                found += [each for each in self.steps(code)[:MAX_STEPS] if each not in found]
         return found
 
     def suspects(self) -> list[Code]:
@@ -148,9 +150,8 @@ class Flow:
         return next(named, call["arguments"].child(place))
 
     def _assigned(self, name: str) -> list[Code]:
-        found = self.scene.everywhere("assignment", "operator_assignment")
-        plain = (each for each in found if each["operator"].text in ("", "||="))
-        return [each["right"] for each in plain if each["left"].text == name]
+        found = self.scene.having("left", name, "assignment", "operator_assignment")
+        return [each["right"] for each in found if each["operator"].text in ("", "||=")]
 
     def _called(self, call: Code) -> Iterable[Code]:
         name, receiver = method(call), call["receiver"]
@@ -196,11 +197,12 @@ class Flow:
                 found.append(each["block"]["body"])
             elif name in SAME_ELEMENTS or (name in ONE_ELEMENT and arguments(each)):
                 found += self.elements(each["receiver"], depth + 1)
-        names = {each.text for each in origins if each.type in ("identifier", "instance_variable")}
-        for each in self.scene.everywhere("binary", "assignment", "call") if names else ():
-            is_pushed = each["operator"].text == "<<" and each["left"].text in names
-            if is_pushed or (each.type == "assignment" and each["left"]["object"].text in names):
-                found.append(each["right"])
-            elif method(each) == "push" and each["receiver"].text in names:
-                found += arguments(each)
-        return found
+        names = (each.text for each in origins if each.type in ("identifier", "instance_variable"))
+        return found + [each for name in dict.fromkeys(names) for each in self._added_to(name)]
+
+    def _additions(self, name: str) -> list[Code]:
+        having = self.scene.having
+        shifts = (each for each in having("left", name, "binary") if each["operator"].text == "<<")
+        found = [each["right"] for each in (*shifts, *having("left.object", name, "assignment"))]
+        pushes = (each for each in having("receiver", name, "call") if method(each) == "push")
+        return found + [argument for each in pushes for argument in arguments(each)]

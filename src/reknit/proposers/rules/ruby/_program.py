@@ -23,18 +23,15 @@ def arguments(call: Code) -> list[Code]:
 
 
 def calls(scene: Scene, *names: str) -> list[Code]:
-    return [each for each in scene.everywhere("call") if method(each) in names]
+    return [each for name in names for each in scene.having("method", name, "call")]
 
 
 def definitions(scene: Scene, name: str) -> list[Code]:
-    return [each for each in scene.everywhere(*METHODS) if each["name"].text == name]
+    return scene.having("name", name, *METHODS)
 
 
 def class_named(scene: Scene, name: str) -> Code:
-    found = (
-        each for each in scene.everywhere(*CLASSES) if each["name"].text == name.split("::")[-1]
-    )
-    return next(found, scene.root.nothing)
+    return scene.root.first(scene.having("name", name.split("::")[-1], *CLASSES))
 
 
 def scope(code: Code) -> Code:

@@ -1,5 +1,6 @@
 """A hash is asked for a key in another form than it has: a symbol for text, or a slip."""
 
+import functools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -88,12 +89,16 @@ def _keys(flow: Flow, look_up: Code, loaded: set[str]) -> set[str]:
     literals = [each for each in origins if each.type == "hash"]
     if not literals and not any(each.text.startswith("Hash.new") for each in origins):
         # A hash of the program's own, with the same names, may have come by a way not followed.
-        own = {key_of(pair["key"]) for pair in flow.scene.everywhere("pair")}
-        return loaded if _is_loaded(flow, holder) else loaded and loaded | own
+        return loaded if not loaded or _is_loaded(flow, holder) else loaded | _own_keys(flow.scene)
     pairs = (pair for each in literals for pair in each.find("pair"))
-    stored = [each["left"] for each in flow.scene.everywhere("assignment")]
-    added = (each.child(1) for each in stored if each["object"].text == holder.text)
+    stored = flow.scene.having("left.object", holder.text, "assignment")
+    added = (each["left"].child(1) for each in stored)
     return {*(key_of(pair["key"]) for pair in pairs), *map(key_of, added)} - {""}
+
+
+@functools.lru_cache(maxsize=1)
+def _own_keys(scene: Scene) -> set[str]:
+    return {key_of(pair["key"]) for pair in scene.everywhere("pair")}
 
 
 def _is_loaded(flow: Flow, holder: Code) -> bool:

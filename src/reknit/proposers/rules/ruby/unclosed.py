@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
-from reknit.records.repair import Edit, Reading, applied
+from reknit.records.repair import Edit, Reading
 
 ERRORS = ("SyntaxError",)
 PAIRS = ("()", "[]", "{}")
@@ -24,19 +24,15 @@ def read(scene: Scene) -> Iterator[Reading]:
         at = tree.offset(line)
         for support, start, end, sign in changes:
             edit = Edit(tree.path, at + start, at + end, sign)
-            if _parses(scene, edit):
+            if tree.mended(edit):
                 what = f"lacks a `{sign}`" if sign else f"has a `{tree.text[edit.start]}` too many"
                 yield Reading(f"line {line} {what}", support, (edit,))
     for line in lines[: 2 * MAX_LINES]:  # a newer Ruby blames the line that opens the list
         end = tree.offset(line) + len(tree.lines[line - 1].rstrip())
         edit = Edit(tree.path, end, end, ",")
         is_listed = line > 1 and tree.lines[line - 2].rstrip().endswith((",", "{", "[", "("))
-        if is_listed and _parses(scene, edit):
+        if is_listed and tree.mended(edit):
             yield Reading(f"line {line} lacks a `,`", 0.8, (edit,))
-
-
-def _parses(scene: Scene, edit: Edit) -> bool:
-    return not scene.dialect.tree(edit.path, applied(scene.tree.text, [edit])).root.has_error
 
 
 def _changes(text: str) -> Iterator[Change]:
