@@ -27,6 +27,7 @@ BABEL = re.compile(r"SyntaxError: (?P<path>/.*?): (?P<message>.*) \((?P<line>\d{
 TYPE_ERROR = re.compile(
     r"(?m)^(?P<path>.*?)[(:](?P<line>\d{1,9})[,:]\d+(?:\):| -) error (?P<message>TS\d+: .*)"
 )
+REFUSED = re.compile(r"\b(?P<code>E[A-Z]+): [\w ]+, (?P<syscall>\w+) '(?P<path>[^']*)'")
 UNREACHABLE = ("ECONNREFUSED", "ECONNRESET", "ENOTFOUND", "EAI_AGAIN", "ETIMEDOUT", "EHOSTUNREACH")
 SYSTEM = {"ENOENT": "FileNotFoundError", **dict.fromkeys(UNREACHABLE, "ConnectionError")}
 SLIPS = ("TypeError", "ReferenceError", "RangeError")
@@ -84,7 +85,15 @@ def _caught(found: Entries, errors: str) -> Described | None:
     caught: list[Described] = [each for kind, each in found if kind in ("seen", "handled")]
     printed = [each for each in caught if each["message"] and each["message"] in errors]
     slips = [each for each in caught[-1:] if each["type"] in SLIPS]
-    return next(reversed(printed or slips), None)
+    return next(reversed(printed or slips), None) or _last_words(errors)
+
+
+def _last_words(errors: str) -> Described | None:
+    """Node 18 shows the debugger no promise that its own native code rejects."""
+    found = REFUSED.search(errors.strip().rpartition("\n")[2])
+    if not found:
+        return None
+    return {"type": "Error", "message": found[0], "stack": "", "details": found.groupdict()}
 
 
 def _is_from_loader(error: Described) -> bool:

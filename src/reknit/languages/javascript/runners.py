@@ -23,7 +23,8 @@ def variables(job: Job, project: Project, runtime: dict[str, Any]) -> list[str]:
     options = [os.environ.get("NODE_OPTIONS", ""), f"--require={json.dumps(HOOK)}"]
     scripts = modules.manifest(os.path.join(project.root, "package.json")).get("scripts")
     said = f"{job.target} {scripts} {options[0]}"
-    if runtime.get("version", [0]) >= [20]:
+    version = runtime.get("version", [0])
+    if version >= [20] or [18, 19] <= version < [19]:  # those that take a reporter from here
         # Node wants as many destinations as reporters, or none.
         unplaced = said.count("--test-reporter") - 2 * said.count("--test-reporter-destination")
         options.append(f"--test-reporter={json.dumps(REPORTER)}")
