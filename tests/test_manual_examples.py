@@ -66,10 +66,9 @@ class Terminal:
         before, *parts = re.split(r"(?m)^\$ (.*)\n", transcript)
         assert not before
         for command, shown in zip(parts[::2], parts[1::2], strict=True):
-            said = self.type(command, re.findall(f"(?:{QUESTION})(.*)", shown))
-            assert "a rule failed" not in said
-            matches = doctest.OutputChecker().check_output
-            assert matches(plain(shown), plain(said), doctest.ELLIPSIS), f"$ {command}\n{said}"
+            said = plain(self.type(command, re.findall(f"(?:{QUESTION})(.*)", shown)))
+            is_as_shown = doctest.OutputChecker().check_output(plain(shown), said, doctest.ELLIPSIS)
+            assert is_as_shown and "a rule failed" not in said, f"$ {command}\n{said}"
 
 
 def change(path, diff):

@@ -1,6 +1,5 @@
 """What the manual lists is exactly what the product has."""
 
-import argparse
 import ast
 import dataclasses
 import functools
@@ -16,12 +15,12 @@ from manual import PAGES, ROOT, anchors, blocks, code_in, first_column, links, r
 
 import reknit
 from reknit import settings
-from reknit.cli import main, options
+from reknit.cli import options
 from reknit.records import events, repair
 from reknit.records.job import Settings
 from reknit.server.app import application
 
-COMMANDS = {*options.COMMANDS, *options.FACES}
+COMMANDS = sorted((*options.COMMANDS, *options.FACES))
 FLAG = r"(?<![\w-])--[a-z][\w-]*"
 # The page that has each command's own options. The options of them all are in settings.md.
 GUIDES = {"pal": "docs/debugger.md", "serve": "docs/web.md", "batch": "docs/pipelines.md"}
@@ -33,17 +32,8 @@ def flags_in(page):
     return set(re.findall(FLAG, " ".join(spans)))
 
 
-@pytest.fixture
-def offered(capsys):
-    def flags_of(*command):
-        try:
-            main.run([*command, "--help"])
-        except SystemExit as ending:
-            assert not ending.code
-        lines = re.findall(r"(?m)^  -.*?(?:  |$)", capsys.readouterr().out)
-        return set(re.findall(FLAG, " ".join(lines))) - {"--help", "--version"}
-
-    return flags_of
+def offered(command=""):
+    return set(options.options_of(command))
 
 
 @functools.cache
@@ -67,10 +57,10 @@ def test_the_readme_leads_to_every_page():
     assert set(PAGES) - set(links("README.md")) == {"README.md"}
 
 
-def test_the_settings_are_the_real_ones_with_their_flags_and_defaults(offered):
+def test_the_settings_are_the_real_ones_with_their_flags_and_defaults():
     table = rows("docs/settings.md", "Key")
     assert sorted(key for row in table for key in row[0]) == sorted(settings.READERS)
-    assert {flag.split()[0] for row in table for flag in row[1]} == offered() - {"--last"}
+    assert {flag.split()[0] for row in table for flag in row[1]} == set(options.OPTIONS)
     for [key], flags, defaults, _ in (row for row in table if row[0]):
         assert [flag.split()[0] for flag in flags] in ([], [settings.flag(key)])
         if defaults:
@@ -85,26 +75,26 @@ def test_the_personal_settings_are_marked():
     assert sorted(marked) == sorted(settings.PERSONAL)
 
 
-@pytest.mark.parametrize("command", GUIDES)
-def test_a_commands_own_options_are_in_its_guide(offered, command):
-    assert offered(command) - offered() <= flags_in(GUIDES[command])
+@pytest.mark.parametrize("command", COMMANDS)
+def test_a_commands_own_options_are_in_its_guide(command):
+    assert offered(command) - offered() <= flags_in(GUIDES.get(command, "docs/usage.md"))
 
 
-def test_no_page_names_a_command_option_or_variable_that_is_not_there(offered):
-    real = offered().union(*map(offered, GUIDES), ["--help", "--version", "--last"])
+def test_no_page_names_a_command_option_or_variable_that_is_not_there():
+    real = offered().union(*map(offered, COMMANDS), ["--help"])
     for page in PAGES:
         wolverines = (
             {"--max_iter", "--revert"} if page in ("docs/wolverine.md", "CHANGELOG.md") else set()
         )
         assert flags_in(page) <= real | wolverines, page
         spans = "\n".join(code_in(tokens(page)))
-        assert set(re.findall(r"(?m)^reknit ([a-z]+)(?: |$)", spans)) <= COMMANDS, page
+        assert set(re.findall(r"(?m)^reknit ([a-z]+)(?: |$)", spans)) <= {*COMMANDS}, page
         for name in re.findall(r"REKNIT_[A-Z_]+", spans):
             assert name in settings.VARIABLES or name in texts_in_the_source(), page
 
 
 def test_each_command_and_verdict_is_listed():
-    assert {code.split()[1] for code in first_column("docs/usage.md", "Command")} == COMMANDS
+    assert sorted(code.split()[1] for code in first_column("docs/usage.md", "Command")) == COMMANDS
     assert set(first_column("docs/usage.md", "Verdict")) == set(typing.get_args(repair.Verdict))
 
 
@@ -153,30 +143,22 @@ def test_the_readmes_figures_are_the_benchmarks():
     assert set(re.findall(r"\d+(?:\.\d+)?", figures.content)) <= set(measured)
 
 
-class Parsed(Exception):
-    pass
-
-
 def shell_lines():
     found = [each for page in PAGES for each in blocks(page) if each[:2] == ("sh", "")]
-    return [line for block in found for line in block.text.splitlines()]
+    helps = "\n".join(command.example for command in options.HELP.values())
+    examples = re.findall(r"(?m)^ *(reknit .*?)(?:  |$)", helps)
+    return [line for block in found for line in block.text.splitlines()] + examples
 
 
 @pytest.mark.parametrize("line", shell_lines())
-def test_a_command_that_cannot_run_here_parses(monkeypatch, line):
+def test_a_command_that_is_not_run_here_parses(line):
     program, *words = shlex.split(re.sub(r"^\w+=\S+ ", "", line), comments=True)
     if program == "reknit":
-        parse = argparse.ArgumentParser.parse_args
-
-        def parse_and_stop(parser, words):
-            flags = vars(parse(parser, words))
-            for key in flags.keys() & settings.READERS:
-                settings.READERS[key](flags[key], "")
-            raise Parsed
-
-        monkeypatch.setattr(argparse.ArgumentParser, "parse_args", parse_and_stop)
-        with pytest.raises(Parsed):
-            main.run(words)
+        command = words.pop(0) if words[0] in COMMANDS else ""
+        flags, rest = options.Parser(command).parse_known_args(words)
+        assert not re.search(FLAG, " ".join(rest))
+        for key in vars(flags).keys() & settings.READERS:
+            settings.READERS[key](getattr(flags, key), "")
     elif program == "make":
         subprocess.run(["make", "--dry-run", *words], cwd=ROOT, check=True, capture_output=True)
     elif program == "pip":
