@@ -129,6 +129,8 @@ class Failure:
         message = self.error.message.strip().partition("\n")[0][:300]
         what = f"{self.error.type}: {message}" if message else self.error.type
         what = f"{self.frame.place}: {what}" if self.frame else what
+        if self.error.is_a("Finding"):  # a checker's has no name but its message
+            return what + f" (and {len(self.tests) - 1} more)" * (len(self.tests) > 1)
         named = [test for test in self.tests[:3] if test != WHOLE_COMMAND]
         more = f" and {len(self.tests) - 3} more" * (len(self.tests) > 3)
         return what + f" (failing: {', '.join(named)}{more})" * bool(named)
