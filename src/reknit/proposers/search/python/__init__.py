@@ -6,10 +6,11 @@ An edit's support says how common a slip of its kind is. The tiers keep the comm
 import ast
 import functools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from reknit.case import Case
 from reknit.languages.python import parser
-from reknit.languages.python.tree import FUNCTIONS, LOOPS, Tree, bound_name, dotted, find, tree_of
+from reknit.languages.python.tree import FUNCTIONS, LOOPS, Function, Tree, bound_name, find, tree_of
 from reknit.proposers.search.python import (
     decorators,
     handlers,
@@ -19,7 +20,7 @@ from reknit.proposers.search.python import (
     values,
 )
 from reknit.proposers.search.python.site import Site
-from reknit.records.repair import Edit, Reading
+from reknit.records.repair import Edit, Reading, applied
 from reknit.seams import Line
 
 CONDITION, DATA = 1.01, 0.9
@@ -57,6 +58,7 @@ class Mutator:
     def __init__(self, case: Case) -> None:
         self._case = case
         self._tree = functools.cache(self._parse)
+        self._definitions = functools.cache(self._find_definitions)
 
     def _parse(self, path: str) -> Tree:
         return tree_of(path, self._case.text(path), self._case.failure.runtime)
@@ -118,39 +120,38 @@ class Mutator:
             if isinstance(node, ast.Attribute) or any(
                 isinstance(each, ast.alias) for each in tree.bindings(name)
             ):
-                yield from ((place, DATA) for place in self._constants.get(name, ()))
+                yield from ((place, DATA) for place in self._constants(name))
             if isinstance(node, ast.Attribute):
-                yield from ((place, CONDITION) for place in self._misused.get(name, ()))
+                yield from ((place, CONDITION) for place in self._misused(name))
 
     def guarded(self, path: str, line: int) -> int | None:
         statement = self._tree(path).statement_at(line)
         return statement.body[0].lineno if isinstance(statement, (ast.If, *LOOPS)) else None
 
-    @functools.cached_property
-    def _constants(self) -> dict[str, list[Line]]:
-        """Where modules and classes set their names. That is at import, which no test covers."""
-        found: dict[str, list[Line]] = {}
-        for path in filter(self._case.may_edit, self._case.sources):
-            if self._parses(path):
-                root = self._tree(path).root
-                for body in (root.body, *(each.body for each in find(root, ast.ClassDef))):
-                    for each in body:
-                        if isinstance(each, ast.Assign | ast.AnnAssign) and each.value:
-                            name = dotted(
-                                each.targets[0] if isinstance(each, ast.Assign) else each.target
-                            )
-                            found.setdefault(name, []).append((path, each.lineno))
-        return found
+    def _constants(self, name: str) -> Iterator[Line]:
+        """Where modules and classes set a name. That is at import, which no test covers."""
+        for tree, statement in self._definitions(name):
+            if isinstance(statement, ast.Assign | ast.AnnAssign) and statement.value:
+                yield tree.path, statement.lineno
+
+    def _misused(self, name: str) -> Iterator[Line]:
+        """The methods of a name that look as if they lack a decorator."""
+        for tree, statement in self._definitions(name):
+            if any(decorators.missing(Site(self._case, tree, statement.lineno))):
+                yield tree.path, statement.lineno
+
+    def _find_definitions(self, name: str) -> list[tuple[Tree, ast.stmt]]:
+        paths = [path for path in self._sources if name in self._case.text(path)]
+        return [
+            (tree, statement)
+            for tree in map(self._tree, filter(self._parses, paths))
+            for statement in map(tree.statement, tree.bindings(name))
+            if isinstance(tree.parent(statement), ast.Module | ast.ClassDef)
+        ]
 
     @functools.cached_property
-    def _misused(self) -> dict[str, list[Line]]:
-        """The methods that look as if they lack a decorator."""
-        found: dict[str, list[Line]] = {}
-        for path in filter(self._case.may_edit, self._case.sources):
-            for each in find(self._tree(path).root, FUNCTIONS) if self._parses(path) else ():
-                if any(decorators.missing(Site(self._case, self._tree(path), each.lineno))):
-                    found.setdefault(bound_name(each) or "", []).append((path, each.lineno))
-        return found
+    def _sources(self) -> list[str]:
+        return list(filter(self._case.may_edit, self._case.sources))
 
     def edits(self, path: str, line: int, tier: int) -> Iterator[Reading]:
         site = Site(self._case, self._tree(path), line)
@@ -158,16 +159,25 @@ class Mutator:
             yield from make(site)
 
     def idle(self, text: str, edits: Sequence[Edit]) -> int:
-        if parser.problem(text, self._case.failure.runtime):
+        tree = self._tree(edits[0].path)
+        line = tree.line_at(edits[0].start)
+        inner = tree.statement_at(line) or tree.statement_at(line - 1)
+        around = [inner, *tree.ancestors(inner)] if inner else []
+        if not (functions := [each for each in around if isinstance(each, FUNCTIONS)]):
             return 0
-        line = text.count("\n", 0, edits[0].start) + 1
-        root = parser.parse(text, self._case.failure.runtime)
-        functions = [
-            each
-            for each in ast.walk(root)
-            if isinstance(each, FUNCTIONS) and each.lineno <= line <= (each.end_lineno or 0) + 1
-        ]
-        nodes = list(ast.walk(functions[0])) if functions else []
+        # Only the function is parsed, since its file may be long.
+        outermost = functions[-1]
+        start, end = tree.offset(outermost.lineno), tree.offset((outermost.end_lineno or 0) + 1)
+        code = tree.text[start:end]
+        if text != tree.text:
+            inside = [each for each in edits if start <= each.start <= end]
+            moved = [replace(e, start=e.start - start, end=e.end - start) for e in inside]
+            code = applied(code, moved)
+        code, runtime = "if 1:\n" * code[:1].isspace() + code, self._case.failure.runtime
+        if parser.problem(code, runtime):
+            return 0
+        parsed: list[Function] = find(parser.parse(code, runtime), FUNCTIONS)
+        nodes = [node for function in parsed[:1] for node in ast.walk(function)]
         read = {
             each.id
             for each in nodes
