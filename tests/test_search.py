@@ -3,12 +3,15 @@
 import re
 
 import pytest
-from shop import RIGHT, TESTS, assert_verified, events, run
+from shop import CASES, RIGHT, TESTS, WRONG, assert_verified, events, run
 
 from reknit.case import Budget, Case
 from reknit.languages.python.language import Python
+from reknit.languages.python.tree import Tree
 from reknit.project import Project
-from reknit.records.evidence import Error, Failure
+from reknit.proposers.search import locate
+from reknit.records.evidence import Error, Failure, Runtime
+from reknit.records.repair import Spectrum, applied
 from reknit.secrets import Masker
 from reknit.workspace import UNCHANGED, Workspace
 
@@ -81,6 +84,24 @@ def test_a_constant_in_another_module_is_mended_and_not_made_up_for(box):
     )
 
 
+@pytest.mark.parametrize(
+    ("code", "mended"),
+    [
+        ("Bill.objects.filter(day__lt=last)", "Bill.objects.filter(day__lte=last)"),
+        ("db.execute('select * from bill where day < ?')", "day <= ?"),
+    ],
+)
+def test_a_bound_in_a_query_is_tried_early(tmp_path, code, mended):
+    path, language = tmp_path / "shop.py", Python()
+    path.write_text(code)
+    workspace = Workspace(Project(str(tmp_path)), language.encoding)
+    failure = Failure("crash", 1, Error("AssertionError", ""))
+    mutator = language.mutator(
+        Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
+    )
+    assert any(mended in applied(code, each.edits) for each in mutator.edits(str(path), 1, 0))
+
+
 def test_every_edit_of_real_code_can_be_made():
     import argparse
     import dataclasses
@@ -102,6 +123,35 @@ def test_every_edit_of_real_code_can_be_made():
             for edit in each.edits
         ]
         assert len(edits) > 1000 and all(0 < edit.start <= edit.end for edit in edits)
+
+
+def test_ranking_a_long_file_does_not_visit_each_function(tmp_path, monkeypatch):
+    path = tmp_path / "shop.py"
+    rates = "".join(f"def rate_{n}(amount):\n    return amount * {n}\n" for n in range(1000))
+    path.write_text(f"class Table:\n    BASE = 1\ndef total():\n    return Table.BASE\n{rates}")
+    language, asked = Python(), []
+    original = Tree.statement_at
+    monkeypatch.setattr(Tree, "statement_at", lambda *given: asked.append(1) or original(*given))
+    failure = Failure("crash", 1, Error("AssertionError", ""), Runtime(loaded=(str(path),)))
+    workspace = Workspace(Project(str(tmp_path)), language.encoding)
+    case = Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
+    ranked = locate.ranked(case, Spectrum({"test": frozenset([(str(path), 4)])}, {}))
+    assert [line for _, line in ranked] == [4, 2] and len(asked) < 50
+
+
+@pytest.mark.parametrize(
+    ("files", "lines"), [(6000, 500), pytest.param(100_000, 50_000, marks=pytest.mark.full)]
+)
+def test_many_files_beside_large_data_and_a_long_source(box, files, lines):
+    for folder in range(files // 500):
+        first = box.write(f"parts/{folder}/m0.py", "")
+        for number in range(1, 500):
+            first.with_name(f"m{number}.py").hardlink_to(first)
+    with box.write("data/sales.bin", "").open("w") as data:
+        data.truncate(20 << 30)  # sparse: to copy or to read it would show
+    rates = "".join(f"def rate_{n}(amount):\n    return amount * {n}\n" for n in range(lines // 2))
+    result = run(box, WRONG + rates, CASES, "python -m unittest")
+    assert_verified(box, result, RIGHT + rates)
 
 
 def test_a_crash_is_mended_and_not_steered_round(box):

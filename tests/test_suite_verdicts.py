@@ -82,6 +82,22 @@ def test_a_flaky_test_is_named_and_is_no_evidence(box):
     assert (result.verdict, box.read("shop.py")) == ("unfixed", RIGHT)
 
 
+def test_a_test_that_seldom_passes_is_flaky_too(box):
+    # It passes on its fifth run, which no replay from a cold start gets to.
+    tests = """
+        import unittest
+        from shop import total
+        class T(unittest.TestCase):
+            def test(self):
+                total([], 0)
+                with open("count", "a") as file:
+                    file.write("x")
+                    self.assertEqual(file.tell(), 5)
+    """
+    result = run(box, RIGHT, tests, "python -m unittest")
+    assert "test_shop.T.test is flaky" in result.stderr and result.verdict == "unfixed"
+
+
 def test_a_real_fault_beside_a_flaky_test(box):
     assert_verified(box, run(box, tests=FLAKY + TESTS))
 

@@ -9,7 +9,7 @@ from reknit.case import Case
 from reknit.proposers.rules import spliced
 from reknit.proposers.search import history, locate
 from reknit.proposers.search.weigh import weighed
-from reknit.records.events import Searched, Working
+from reknit.records.events import Notice, Searched, Working
 from reknit.records.evidence import shown
 from reknit.records.repair import SURE, Change, Patch, Reading, Screening
 from reknit.seams import Bench, BenchError, Face, Line, Mutator, Subject
@@ -54,8 +54,8 @@ class Search:
             )
             for readings in rounds:
                 yield [_patch(case, each) for each in readings]
-        except BenchError:
-            pass
+        except BenchError as error:
+            self._face.emit(Notice(f"the search has to stop: {error}"))
         self._exhausted.add(case.patch.key)
 
 
@@ -185,11 +185,12 @@ class _Hunt:
         self.face.emit(Searched(len(self.seen), round(self.seconds, 3), by_coverage, final))
 
     def rivals(self, survivor: Reading) -> Iterator[Reading]:
-        """An edit can make up for a fault that is elsewhere, most often in the same function."""
+        """An edit can make up for a fault elsewhere in its function, or in what it depends on."""
         path, line = self.place_of(survivor)
         function = self.mutator.describe(path, line)[1] if line else None
+        causes = {place for place, _ in self.mutator.influences(path, line)} if line else ()
         for place in self.ranking:
-            if place[0] == path and self.mutator.describe(*place)[1] == function:
+            if place in causes or (place[0], self.mutator.describe(*place)[1]) == (path, function):
                 yield from _edits(self.mutator, [place], COMMON)
 
     def by_crash(self, survivor: Reading) -> Reading:

@@ -62,21 +62,21 @@ class Bench:
     def _survey(self, others: list[str], seconds: float) -> list[str]:
         shares = [others[start :: self._workers.count] for start in range(self._workers.count)]
         requests = [(self._failing, 60.0), *((share, seconds) for share in shares if share)]
-        passed_once = set()
+        passes = []
         for test, passed, took, lines in itertools.chain(*self._workers.each("cover", requests)):
             self._lines[test] = frozenset(
                 (self._real(path), line) for path in lines for line in lines[path]
             )
             self._seconds[test] = max(took, self._seconds.get(test, 0))
-            if test in self._failing:
-                passed_once |= {test} if passed else set()
-            elif passed:
-                self._passing.append(test)
+            passes += [test] * passed
+        self._passing = [test for test in passes if test not in self._failing]
         self._failing = [test for test in self._failing if test in self._lines]
         # The empty name stands for a usual test: one that fails early will take longer once mended.
         usual = sorted(self._seconds[test] for test in self._passing + self._failing) or [0]
         self._workers.all("learn", self._seconds | {"": 0.01 + 2 * usual[len(usual) * 9 // 10]})
-        passed_once |= set(self._repeated(self._failing)[0])
+        ever, always = self._repeated(self._failing)
+        passed_once = set(self._failing).intersection(passes).union(ever)
+        self.flaky += [test for test in ever if test not in always]
         self._failing = sorted(
             set(self._failing) - passed_once,
             key=lambda test: (round(self._seconds[test], 3), len(self._lines[test]), test),

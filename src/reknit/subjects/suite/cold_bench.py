@@ -13,6 +13,7 @@ from reknit.subjects.suite.runs import cores
 from reknit.workspace import Workspace
 
 SLOWDOWN, SLACK_SECONDS = 4, 2
+REPEATS = 2
 
 
 class ColdBench:
@@ -27,6 +28,7 @@ class ColdBench:
         self._workspace, self._base, self._results, self._run = workspace, base, results, run
         self.unsteady = results.failing or [WHOLE_COMMAND]
         self.flaky: list[str] = []
+        self._steady: set[str] = set()
         self._seconds = SLACK_SECONDS + SLOWDOWN * run(base, 3600).ending.seconds
 
         def covered(test: str) -> frozenset[Line]:
@@ -46,7 +48,16 @@ class ColdBench:
 
     def screen(self, candidates: Sequence[Sequence[Edit]]) -> list[Screening]:
         with ThreadPoolExecutor(cores()) as pool:
-            return list(pool.map(self._screen, candidates))
+            screenings = list(pool.map(self._screen, candidates))
+            # Among many runs, a test that seldom passes does so by luck.
+            for edits, first in zip(candidates, screenings, strict=True):
+                if new := first.mended - self._steady:
+                    again = [each.mended for each in pool.map(self._screen, [edits] * REPEATS)]
+                    if lucky := sorted(new - new.intersection(*again)):
+                        self.flaky += lucky
+                        raise BenchError(f"{lucky[0]} is flaky, so it is no evidence for an edit")
+                    self._steady |= new
+        return screenings
 
     def _screen(self, edits: Sequence[Edit]) -> Screening:
         path = edits[0].path

@@ -30,7 +30,7 @@ MAX_AT_ONCE = 8
 
 class Bench(seams.Bench, Protocol):
     unsteady: list[str]  # failing tests that may also pass
-    flaky: list[str]  # passing tests that were seen to fail too
+    flaky: list[str]  # tests that were seen both to pass and to fail with the same code
 
     def heed(self, tests: Sequence[str]) -> list[str]:
         """Try these on every candidate from now on. Returns those that never pass here."""

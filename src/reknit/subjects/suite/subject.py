@@ -127,6 +127,7 @@ class Suite:
             doubtful = bench.unsteady if bench else failing
             if bench and self._first.ending.timed_out and doubtful == failing != [WHOLE_COMMAND]:
                 return f"{failing[0]} passes if it is given time; allow the tests more --timeout"
+            self._flaky += bench.flaky if bench else []
             # One that passes alone may still fail each time in its place among the others.
             for _ in range(REPEATS if self._first.ending.seconds < QUICK_SECONDS else 1):
                 if suspected := [test for test in doubtful if test not in self._flaky]:

@@ -29,6 +29,7 @@ TIERS = (
     (
         operators.swapped,
         operators.negated,
+        operators.in_queries,
         values.numbers,
         values.stubs,
         decorators.missing,

@@ -14,6 +14,13 @@ from reknit.records.repair import Edit, Reading
 SIGN = re.compile(
     r"not\s+in\b|is\s+not\b|\b(?:in|is|and|or)\b|\*\*|//|<<|>>|[<>=!]=|[-+*/%<>&|^]|#.*"
 )
+LOOKUP = re.compile(r"__[lg]te?(?= *=)")
+SQL_BOUND = re.compile(r"(?<= )[<>]=?(?= [?:%])")
+BOUNDS = {
+    **{sign: OTHERS[sign][0] for sign in ("<", "<=", ">", ">=")},
+    **{"__lt": ("__lte", "__gt"), "__lte": ("__lt", "__gte")},
+    **{"__gt": ("__gte", "__lt"), "__gte": ("__gt", "__lte")},
+}
 FAMILIES = (
     ("==", "!=", "<", "<=", ">", ">=", "is", "is not", "in", "not in"),
     ("+", "-", "*", "/", "//", "%", "**", "&", "|", "^", "<<", ">>"),
@@ -33,6 +40,17 @@ def swapped(site: Site) -> Iterator[Reading]:
             yield site.edited(f"`{mark}=` for `=`", 0.6, tree.splice(at, at, mark))
     for node in site.nodes((ast.Break, ast.Continue)):
         yield site.replaced(node, "continue" if isinstance(node, ast.Break) else "break", 0.7)
+
+
+def in_queries(site: Site) -> Iterator[Reading]:
+    """A bound that a database checks: Django's `day__lt=`, or `day < ?` in SQL."""
+    for node in site.nodes((ast.keyword, ast.Constant)):
+        start, end = site.tree.span(node)
+        pattern = LOOKUP if isinstance(node, ast.keyword) else SQL_BOUND
+        for found in pattern.finditer(site.tree.text, start, end):
+            for new in BOUNDS[found[0]]:
+                edit = site.tree.splice(*found.span(), new)
+                yield site.edited(f"`{new}` for `{found[0]}`", 0.75, edit)
 
 
 def any_other(site: Site) -> Iterator[Reading]:
