@@ -18,8 +18,10 @@ LOOKUP = re.compile(r"__[lg]te?(?= *=)")
 SQL_BOUND = re.compile(r"(?<= )[<>]=?(?= [?:%])")
 BOUNDS = {
     **{sign: OTHERS[sign][0] for sign in ("<", "<=", ">", ">=")},
-    **{"__lt": ("__lte", "__gt"), "__lte": ("__lt", "__gte")},
-    **{"__gt": ("__gte", "__lt"), "__gte": ("__gt", "__lte")},
+    "__lt": ("__lte", "__gt"),
+    "__lte": ("__lt", "__gte"),
+    "__gt": ("__gte", "__lt"),
+    "__gte": ("__gt", "__lte"),
 }
 FAMILIES = (
     ("==", "!=", "<", "<=", ">", ">=", "is", "is not", "in", "not in"),
