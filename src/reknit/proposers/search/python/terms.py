@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python.calls import appended
 from reknit.languages.python.tree import called, dotted, literal, method
-from reknit.proposers.rules.python import _members
 from reknit.proposers.search.python.site import Site
 from reknit.records.repair import Reading
 
@@ -168,7 +168,7 @@ def options(site: Site) -> Iterator[Reading]:
             yield site.edited(
                 f"`{option}` in the call of `{method(call)}`",
                 0.6,
-                _members.appended(tree, call, option),
+                appended(tree, call, option),
             )
         if called(call) == "range" and len(call.args) == 1:
             for start in (
