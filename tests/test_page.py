@@ -165,11 +165,12 @@ def test_a_model_that_is_down_and_markup_that_stays_text(box, page, workbench):
     audit(page, "new-phone")
     page.set_viewport_size(DESK)
     source = (
-        "# a long file\r\n" * 600
+        "# coding: cp1252\r\n"
+        + "# caf\xe9 \x85\r\n" * 600
         + f"label = {markup!r}\r\nprint(label)\r\nprint(label.upper() - 1)\r\n"
     )
     files = page.evaluate_handle(
-        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'x.py')); return d }",
+        "text => { const d = new DataTransfer(); d.items.add(new File([Uint8Array.from(text, c => c.charCodeAt(0))], 'x.py')); return d }",
         source,
     )
     page.get_by_role("textbox", name="Source code").dispatch_event("drop", {"dataTransfer": files})
@@ -177,6 +178,7 @@ def test_a_model_that_is_down_and_markup_that_stays_text(box, page, workbench):
     page.get_by_label("What is wrong?").fill(markup)
     press(page, "Start repair")
     expect(verdict(page)).to_contain_text("Not fixed")
+    assert (box.journal.parent / "jobs/1/x.py").read_bytes() == source.encode("latin-1")
     expect(page.get_by_role("region", name="Attempts")).to_contain_text("ollama serve")
     page.locator(".suspects").scroll_into_view_if_needed()
     expect(page.locator(".line-crash")).to_be_in_viewport()

@@ -75,7 +75,7 @@ def test_bad_requests_are_refused_with_their_cause(box, workbench):
         (submission(script=str(outside)), 422, "not one of the files"),
         (submission(models=[str(box.home / "model.gguf")]), 422, "outside the project"),
         (submission(attempts=0), 422, "attempts"),
-        (submission("# coding: ascii\nprint('é')"), 422, "coding line"),
+        (submission("# coding: ascii\nprint('é')"), 422, "its encoding"),
         (submission("#" * MAX_BODY), 413, "2 MB"),
         (named(*map(str, range(MAX_FILES + 1))), 413, f"{MAX_FILES} items"),
     ]:

@@ -9,12 +9,14 @@ from typing import TextIO
 from reknit import diffs
 from reknit.records.events import (
     Event,
+    Explained,
     Failed,
     Finished,
     Notice,
     Proposed,
     Rerunning,
     Searched,
+    Supposed,
     Tried,
 )
 from reknit.records.repair import Change
@@ -46,6 +48,11 @@ def lines(event: Event, tried: Sequence[Tried]) -> Iterator[Line]:
         case Proposed():
             yield f"reknit: patch {event.id}", "bold"
             yield from patch(event.diff, event.changes, event.proof)
+        case Explained():
+            yield from _observed(event)
+        case Supposed():
+            yield f"reknit: {event.model} supposes (not checked):", "bold magenta"
+            yield from ((f"  {line}", "italic") for line in event.text.splitlines() if line.strip())
         case Rerunning():
             yield "reknit: running it again", "dim"
         case Finished(verdict="healthy"):
@@ -67,6 +74,23 @@ def last_tried(end: Finished, tried: Iterable[Tried]) -> list[Tried]:
 
 def spent(seconds: float, tokens: int, cost: float | None) -> str:
     return f"{seconds:.1f} s, {tokens} tokens" + f", {dollars(cost)}" * bool(tokens or cost != 0)
+
+
+def _observed(event: Explained) -> Iterator[Line]:
+    yield "reknit: observed:", "bold"
+    for name, text in event.bad.items():
+        yield f"  bad value: {name} = {text}", ""
+    for index, spot in enumerate(event.causes):
+        label = "also" if index else "cause"
+        yield f"  {label}: {spot.place}: {spot.code}", "" if index else "bold"
+        yield f"      {spot.note}", "dim"
+    if event.way:
+        yield "  its way to the failure:", ""
+        yield from ((f"      {spot.place}: {spot.code}", "") for spot in event.way)
+    if event.advice:
+        yield f"  no fault of the code: {event.advice}", "yellow"
+    elif not event.causes:
+        yield "  the failure shows no line of the project's code", ""
 
 
 def dollars(cost: float | None) -> str:

@@ -128,12 +128,10 @@ def _require_plain(paths: list[str]) -> None:
 
 
 def _encoded(file: File) -> bytes:
-    """As UTF-8, unless a coding line says otherwise."""
-    data = file.text.encode()
+    encoding: str = file.encoding or "utf-8"
     try:
-        if file.path.lower().endswith(".py"):
-            encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
-            return file.text.encode(encoding.removesuffix("-sig"))
+        if not file.encoding and file.path.lower().endswith(".py"):
+            encoding = tokenize.detect_encoding(io.BytesIO(file.text.encode()).readline)[0]
+        return file.text.encode(encoding.removesuffix("-sig"))
     except (SyntaxError, LookupError, UnicodeError) as error:
-        raise UsageError(f"{file.path} does not fit its coding line: {error}") from error
-    return data
+        raise UsageError(f"{file.path} does not fit its encoding: {error}") from error

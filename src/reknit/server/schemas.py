@@ -28,6 +28,9 @@ class File(BaseModel):
 
     path: Word = Field(min_length=1, description="Relative, with no part that starts with a dot.")
     text: str = Field(max_length=MAX_BODY)
+    encoding: Literal["latin-1"] | None = Field(
+        None, description="For any bytes, one a character. Else UTF-8, or Python's coding line."
+    )
 
 
 class NewJob(BaseModel):

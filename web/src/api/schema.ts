@@ -364,6 +364,11 @@ export interface components {
             path: string;
             /** Text */
             text: string;
+            /**
+             * Encoding
+             * @description For any bytes, one a character. Else UTF-8, or Python's coding line.
+             */
+            encoding?: "latin-1" | null;
         };
         /** FinishedEvent */
         FinishedEvent: {

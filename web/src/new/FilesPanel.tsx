@@ -144,8 +144,8 @@ async function read(file: File, limit: number): Promise<DraftFile> {
     const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
     return newFile(file.name, decoder.decode(bytes));
   } catch {
-    const declared = /coding[:=]\s*([\w-]+)/.exec(new TextDecoder().decode(bytes.slice(0, 200)));
-    const encoding = declared?.[1]?.replace("_", "-").replace(/^latin-/i, "latin") ?? "latin1";
-    return newFile(file.name, new TextDecoder(encoding).decode(bytes));
+    // Each byte as one character, so that the server gets the file as it is, and its patch fits.
+    const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+    return newFile(file.name, text, "latin-1");
   }
 }

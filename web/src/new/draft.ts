@@ -1,9 +1,9 @@
 import type { Schemas } from "../api/client";
 
-export interface DraftFile {
+type Submitted = Schemas["File"];
+
+export interface DraftFile extends Submitted {
   key: string;
-  path: string;
-  text: string;
   /** It still has the name that the form gave it. */
   isUnnamed?: boolean;
 }
@@ -30,17 +30,18 @@ export interface Draft {
 const KEY = "reknit-draft";
 const IMPORTS = /^(?:from (\w+) import (\([^)]*|.*)|import (\w+)$)/gm;
 
-export const newFile = (path: string, text = ""): DraftFile => ({
+export const newFile = (path: string, text = "", encoding?: Submitted["encoding"]): DraftFile => ({
   key: crypto.randomUUID(),
   path,
   text,
+  encoding,
 });
 
 export function draftOf(request: Schemas["NewJob"]): Draft {
   const isSubmitted = !!request.files?.length || !(request.script ?? request.test);
-  const listed = (files: Schemas["File"][] | undefined, name: string) =>
+  const listed = (files: Submitted[] | undefined, name: string) =>
     files?.length
-      ? files.map(({ path, text }) => newFile(path, text))
+      ? files.map(({ path, text, encoding }) => newFile(path, text, encoding))
       : [{ ...newFile(name), isUnnamed: true }];
   return {
     mode: isSubmitted ? "files" : "project",
@@ -105,7 +106,7 @@ export function requestOf(draft: Draft): Schemas["NewJob"] {
   };
   if (draft.mode === "project") return { ...request, [draft.kind]: draft[draft.kind].trim() };
   if (!draft.files.some(hasText)) throw new Error("Paste or drop the source to repair first.");
-  const plain = ({ path, text }: DraftFile) => ({ path: path.trim(), text });
+  const plain = ({ path, text, encoding }: DraftFile) => ({ path: path.trim(), text, encoding });
   const script = runsScript(draft) && draft.files.find((file) => file.path === draft.script);
   return {
     ...request,
