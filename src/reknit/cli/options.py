@@ -91,7 +91,7 @@ HELP = {
         "name the cause of a failure, and change nothing",
         "reknit why report.py sales.csv",
         LAST,
-        (),
+        ("--patch", "--report", "--confirm", "--dry-run", "--rerun"),
     ),
     "pal": Command(
         "[options] SCRIPT [ARGS...]",
@@ -103,7 +103,7 @@ HELP = {
             "--pal-yes": (None, "run a model's code without asking"),
             "--pal-save": (None, "save accepted code in the call's current_code"),
         },
-        ("--test",),
+        ("--test", "--patch", "--report"),
     ),
     "batch": Command(
         "[options] JOBS.jsonl",
