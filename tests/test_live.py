@@ -102,12 +102,15 @@ def test_two_faults_and_a_new_import_in_a_coroutine(box):
 
 
 def test_a_repair_may_name_what_the_step_did_not_and_the_step_may_look_names_up(box):
+    box.write("shop/__init__.py", ""), box.write("shop/rates.txt", "")
     source = """
+        import importlib.resources, shop
         TABLES = {"a": [1, 2]}
         WEIGHTS = [3, 4]
 
         @reknit.heal
         def step(name):
+            importlib.resources.files(shop).joinpath("rates.txt").read_text()
             return globals()[name]["a"] + WEIHGTS
         show(step, "TABLES")
     """

@@ -24,6 +24,10 @@ def trials(request, box, monkeypatch):
     return Trials(box, request.param)
 
 
+# These caps are kept from outside the sandbox, in the same way on any kernel.
+on_any_kernel = pytest.mark.parametrize("trials", BACK_ENDS, indirect=True)
+
+
 def trying(*statements):
     return "".join(f"try:\n    {each}\nexcept OSError:\n    pass\n" for each in statements)
 
@@ -240,6 +244,7 @@ def test_it_has_no_capabilities_and_no_hold_on_other_processes(trials):
     assert "CapEff:\t0000000000000000" in status and "NoNewPrivs:\t1" in status
 
 
+@on_any_kernel
 def test_when_time_is_up_it_is_told_and_then_ended(trials, monkeypatch):
     monkeypatch.setattr("reknit.sandbox.supervise.GRACE_SECONDS", 0.5)
     script = "trap 'echo told' XCPU; echo ready; while :; do sleep 0.1; done"
@@ -248,6 +253,7 @@ def test_when_time_is_up_it_is_told_and_then_ended(trials, monkeypatch):
     assert next(each for each in results if each.output == b"ready\ntold\n").ending.timed_out
 
 
+@on_any_kernel
 def test_memory_is_capped(trials, monkeypatch):
     monkeypatch.setattr(limits, "MAX_MEMORY", 100 << 20)
     assert "MemoryError" in trials.run("bytearray(150 << 20)").errors
@@ -255,6 +261,7 @@ def test_memory_is_capped(trials, monkeypatch):
     assert "MB of memory" in trials.run(code).exceeded
 
 
+@on_any_kernel
 def test_processes_are_capped(trials, monkeypatch):
     monkeypatch.setattr(limits, "MAX_PROCESSES", 20)
     result = trials.run(["bash", "-c", "for n in {1..30}; do sleep 600 & done; wait"])

@@ -4,7 +4,7 @@ import builtins
 import contextlib
 import functools
 import gc
-import importlib
+import importlib.util
 import json
 import os
 import pickle
@@ -58,9 +58,11 @@ def load(outline: dict[str, Any], data: bytes) -> list[Any]:
     global _report
     _report = os.dup(1)
     sys.path[:], sys.argv[:] = outline["path"], outline["argv"]
-    for key, (aliases, names, special) in outline["modules"].items():
+    for key, (aliases, names, plain) in outline["modules"].items():
         module = modules[key] = types.ModuleType(key)
-        vars(module).update({name: Missing(key, name) for name in names}, **special)
+        vars(module).update({name: Missing(key, name) for name in names}, **plain)
+        if key != "__main__":  # a package's data files are found through this
+            module.__spec__ = importlib.util.spec_from_file_location(key, plain["__file__"])
         vars(module)["__builtins__"] = vars(builtins)  # native code imports through it
         sys.modules.update(dict.fromkeys(aliases, module))
     for name in outline["imports"]:

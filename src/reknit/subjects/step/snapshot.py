@@ -19,16 +19,15 @@ from typing import Any, Self
 
 import cloudpickle
 
-from reknit.probe import views
 from reknit.probe.runners.swap import nested
 from reknit.project import Project
 from reknit.subjects.step import gist, origin, restore
 from reknit.subjects.step.call import WRAPPERS, Call
 
 MAX_BYTES = 256 << 20
+MAX_PLAIN = 4096  # characters: as in the longest path
 LOCKS = (type(threading.Lock()), type(threading.RLock()))
 CACHED = type(functools.cache(len))
-SPECIAL = ("__name__", "__file__", "__package__", "__doc__")
 NOT_COPIED = ("__builtins__", "__loader__", "__path__", "__spec__")
 OF_FUNCTION = (*functools.WRAPPER_ASSIGNMENTS, "__defaults__", "__kwdefaults__", "__dict__")
 
@@ -172,7 +171,8 @@ class Snapshot:
             key: (
                 aliases.get(id(self._spaces[key]), []),
                 [name for name in space if not name.startswith("__")],
-                {name: space.get(name) for name in SPECIAL}
+                # These cost nothing, and are there for whatever runs while the rest is loaded.
+                {name: value for name, value in space.items() if _is_plain(value)}
                 | ({"__path__": list(space["__path__"])} if "__path__" in space else {}),
             )
             for key, space in self._present.items()
@@ -211,14 +211,11 @@ class Snapshot:
                     self._follow(pickler)
                     for iterators in self.calls.values():
                         iterators += [place[1]] * pickler.has_iterator
-        # Plain values cost nothing, and a later fault may need to know what else a module has.
-        for key, space in self._present.items():
-            for name, value in space.items():
-                is_listed = key in self._modules and type(value) is types.FunctionType
-                if (key, name) not in done and not name.startswith("__"):
-                    if _is_plain(value):
-                        self._values[key, name] = value
-                    elif is_listed:
+        # A later fault may need to know what other functions a module has.
+        for key in self._modules & self._present.keys():
+            for name, value in self._present[key].items():
+                if type(value) is types.FunctionType and (key, name) not in done:
+                    if not name.startswith("__"):
                         self._take((key, name))
 
     def _wanted(self) -> set[Place]:
@@ -233,7 +230,7 @@ class Snapshot:
         return {
             (key, name)
             for key, name in places
-            if name in self._present[key] and name not in (*SPECIAL, *NOT_COPIED)
+            if name in self._present[key] and name not in NOT_COPIED
         }
 
     def _take(self, place: Place) -> _Pickler | None:
@@ -296,5 +293,5 @@ def _is_pickled_plainly(kind: Any) -> bool:
 
 def _is_plain(value: object) -> bool:
     if type(value) is str:
-        return len(value) <= views.MAX_TEXT
+        return len(value) <= MAX_PLAIN
     return value is None or type(value) in (bool, int, float)
