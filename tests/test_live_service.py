@@ -122,9 +122,13 @@ def test_a_flood_of_bad_requests_costs_one_look_each_and_changes_nothing(box, mo
         import logging
         logging.basicConfig(filename="app.log")
 
+        class Request:
+            def __init__(self, body):
+                self.body = body
+
         @reknit.heal
-        def name_of(request):
-            return request["customer"].title()
+        def name_of(requests):
+            return requests[-1].body["customer"].title()
 
         @reknit.heal
         def plus_one(request):
@@ -136,7 +140,7 @@ def test_a_flood_of_bad_requests_costs_one_look_each_and_changes_nothing(box, mo
 
         show(plus_one, {"count": 1})
         for n in range(200):
-            show(name_of, {"cust" + "omre": f"private {n}"})
+            show(name_of, [Request({"cust" + "omre": f"private {n}"})] * 6000)
             show(plus_one, {"count": str(n)})
             show(dispatch, f"read_{n}")
     """

@@ -96,14 +96,10 @@ class Call:
         return {"args": self.args, **self.kwargs}
 
     @functools.cached_property
-    def texts(self) -> list[str | bytes]:
-        """The strings in the arguments, which may have come from anyone."""
-        return [part for part in parts([self.args, self.kwargs]) if type(part) in (str, bytes)]
-
-    @property
     def words(self) -> tuple[str, ...]:
-        """The start of each of those, to stand where a script has its command line."""
-        return tuple(os.fsdecode(each[: MAX_CHARACTERS // len(self.texts)]) for each in self.texts)
+        """The start of the arguments' first strings, which stand for a script's command line."""
+        texts = [part for part in parts([self.args, self.kwargs]) if type(part) in (str, bytes)]
+        return tuple(os.fsdecode(each[: MAX_CHARACTERS // len(texts)]) for each in texts)
 
 
 def parts(value: object) -> Iterator[Any]:

@@ -24,7 +24,8 @@ from reknit.subjects.real_run import Outcome, Program
 from reknit.subjects.script import Script
 from reknit.subjects.step import instructions, origin, restore, snapshot, swap
 from reknit.subjects.step.call import Call
-from reknit.subjects.step.snapshot import Snapshot, Uncopyable
+from reknit.subjects.step.pickling import Uncopyable
+from reknit.subjects.step.snapshot import Snapshot
 from reknit.workspace import UNCHANGED
 
 WORKER = "reknit.subjects.step.worker"

@@ -3,12 +3,15 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from reknit.languages.python.tree import dotted
 from reknit.records.evidence import Failure
 from reknit.records.repair import Patch
+from reknit.subjects.step.call import Call
 from reknit.subjects.step.instructions import is_json
+from reknit.subjects.step.pickling import texts_in
+from reknit.subjects.step.snapshot import spaces_of
 from reknit.workspace import Workspace
 
 LIBRARIES = re.compile(
@@ -61,9 +64,7 @@ def _reaches(tree: ast.Module) -> Iterator[str]:
             yield f"the address {node.value!r}"
 
 
-def borrowed(
-    workspace: Workspace, patch: Patch, sources: Iterable[str], given: Collection[str | bytes]
-) -> str | None:
+def borrowed(workspace: Workspace, patch: Patch, sources: Iterable[str], call: Call) -> str | None:
     """A word in the patch's strings that the arguments have, and the project has not."""
     written: set[str] = {
         word
@@ -75,6 +76,8 @@ def borrowed(
     for path in {*patch.texts, *sources}:
         if written:
             written -= set(re.findall(r"\w+", workspace.text(path).replace("\\n", " ")))
+    spaces = spaces_of(workspace.project, [call])
+    given = texts_in([call.args, call.kwargs], spaces) if written else []
     for word in sorted(written):
         if any(word in each if isinstance(each, str) else word.encode() in each for each in given):
             return word

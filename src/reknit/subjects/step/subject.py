@@ -16,7 +16,15 @@ from reknit.seams import Face, Line
 from reknit.seams.sandbox import SandboxError
 from reknit.secrets import Masker
 from reknit.subjects.script import Script
-from reknit.subjects.step import heard, instructions, replay, snapshot, steering, swap, versions
+from reknit.subjects.step import (
+    heard,
+    instructions,
+    pickling,
+    replay,
+    steering,
+    swap,
+    versions,
+)
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.language import Live
 from reknit.workspace import UNCHANGED
@@ -63,7 +71,7 @@ class _Running:
         if trial.failure or trial.obstacle:
             return trial
         sources = self.failure.runtime.loaded
-        if word := steering.borrowed(self.workspace, patch, sources, self._call.texts):
+        if word := steering.borrowed(self.workspace, patch, sources, self._call):
             return replace(trial, obstacle=f"only the step's arguments speak for {word!r}")
         if not self._gate:
             return trial
@@ -132,7 +140,7 @@ class Step(_Running):
             return "the step has worked on other arguments, so these may be at fault"
         try:
             self._replay.prepare(UNCHANGED)
-        except snapshot.Uncopyable as error:
+        except pickling.Uncopyable as error:
             return str(error)
         obstacle = self._script.reproduce(failure, face)
         if obstacle and "does not repeat" in obstacle:

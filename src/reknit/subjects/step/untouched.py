@@ -14,7 +14,7 @@ from reknit.project import Project
 from reknit.records.evidence import shown
 from reknit.records.job import Settings
 from reknit.records.repair import Patch
-from reknit.subjects.step import snapshot, versions
+from reknit.subjects.step import pickling, versions
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.replay import Replay
 from reknit.subjects.step.watch import Ran
@@ -36,7 +36,7 @@ def examine(calls: Sequence[Call], project: Project, settings: Settings) -> dict
         with contextlib.closing(Replay(calls, project, settings)) as replay:
             found = _of_copies(replay)
             refused = replay.snapshot.refused
-    except snapshot.Uncopyable as error:
+    except pickling.Uncopyable as error:
         return dict.fromkeys(calls, Finding(f"{UNKNOWN}: {error}"))
     return {call: found.get(call) or Finding(f"{UNKNOWN}: {refused.get(call)}") for call in calls}
 

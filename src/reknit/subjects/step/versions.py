@@ -9,7 +9,8 @@ from reknit.probe.runners.swap import functions_in
 from reknit.records.repair import Patch
 from reknit.subjects.step import heard, instructions, swap
 from reknit.subjects.step.call import Call
-from reknit.subjects.step.snapshot import Spaces, spaces_of
+from reknit.subjects.step.pickling import Spaces
+from reknit.subjects.step.snapshot import spaces_of
 from reknit.workspace import Workspace
 
 RECENT = 200

@@ -14,7 +14,15 @@ from typing import Any
 
 from reknit.probe import effects, views
 from reknit.probe.runners import forks, inputs
-from reknit.subjects.step import gist, instructions, origin, restore, snapshot, swap, watch
+from reknit.subjects.step import (
+    gist,
+    instructions,
+    origin,
+    pickling,
+    restore,
+    swap,
+    watch,
+)
 
 MAX_ITEMS = 10_000
 MAX_RESULT = 100_000
@@ -68,7 +76,7 @@ def _varied(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, l
     if set(inputs.results([first] * inputs.MAX_OVERRUNS)) == {"!Overrun"}:
         # A trial shows only the start of a large result.
         result = call(*first.arguments)
-        digest = snapshot.digest([result, first.arguments], {}) or b""
+        digest = pickling.digest([result, first.arguments], {}) or b""
         text = f"{views.show(result)[:50]} (digest {digest.hex()[:16]})"
         return {"calls": ["this call"], "results": [text]}
     calls = [first, *inputs.derived([first])]
@@ -76,13 +84,13 @@ def _varied(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, l
 
 
 def _observed(
-    spaces: snapshot.Spaces, old: Collection[int], place: tuple[str, int], task: Task
+    spaces: pickling.Spaces, old: Collection[int], place: tuple[str, int], task: Task
 ) -> Iterator[dict[str, Any]]:
     """In a fork, make the call twice. The second shows what differs anyway, and has warm caches."""
     log, printed = effects.Log({}, []), io.StringIO()
     sought = None  # to follow lines is slow, and only a call that no longer fails needs it
 
-    with snapshot.by_value(spaces), tempfile.TemporaryFile() as raw:
+    with pickling.by_value(spaces), tempfile.TemporaryFile() as raw:
         os.dup2(raw.fileno(), 1)
         vars(sys.stdout)["write"] = printed.write
         _state(task, spaces)  # pickling leaves a note on each class, the first time
@@ -110,7 +118,7 @@ def _observed(
             printed.truncate(printed.seek(0))
 
 
-def _failure(task: Task, spaces: snapshot.Spaces) -> tuple[str, gist.Locals] | None:
+def _failure(task: Task, spaces: pickling.Spaces) -> tuple[str, gist.Locals] | None:
     try:
         _run(*task)
     except Exception as error:
@@ -121,7 +129,7 @@ def _failure(task: Task, spaces: snapshot.Spaces) -> tuple[str, gist.Locals] | N
     return None
 
 
-def _state(task: Task, spaces: snapshot.Spaces) -> dict[str, object]:
+def _state(task: Task, spaces: pickling.Spaces) -> dict[str, object]:
     values = {
         "an argument": task[1:],
         "a variable that it closes over": task[0],
@@ -129,17 +137,17 @@ def _state(task: Task, spaces: snapshot.Spaces) -> dict[str, object]:
         "the environment": (dict(os.environ), os.getcwd()),
     }
     state: dict[str, object] = {
-        name: snapshot.digest(each, spaces) for name, each in values.items()
+        name: pickling.digest(each, spaces) for name, each in values.items()
     }
     for key, space in spaces.items():
         for name, value in space.items():
             if name[:2] != "__" and type(value) not in (restore.Missing, types.ModuleType):
                 label = f"`{name}` in {key.replace('.', '/')}"
-                state[label] = snapshot.digest(value, spaces) or object()
+                state[label] = pickling.digest(value, spaces) or object()
     return state
 
 
-def _library_state(libraries: snapshot.Spaces) -> dict[str, object]:
+def _library_state(libraries: pickling.Spaces) -> dict[str, object]:
     return {
         f"`{key}.{name}`": gist.of(value, with_fields=True)
         for key, space in libraries.items()

@@ -28,7 +28,7 @@ from reknit.records.evidence import shown
 from reknit.subjects.step import gist, swap
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.owning import MAKES, Scope
-from reknit.subjects.step.snapshot import Spaces
+from reknit.subjects.step.pickling import Spaces
 from reknit.subjects.step.watch import Ran, is_watched
 
 CHANGES = re.compile(
