@@ -1,5 +1,6 @@
 """Promise 9: code stays on the machine, and secrets stay out of prompts, logs and patches."""
 
+import re
 from http.server import BaseHTTPRequestHandler
 
 import pexpect
@@ -163,3 +164,9 @@ def test_a_secret_under_a_plain_name(box, model, secret, reading):
 def test_secret_arguments_are_not_recorded(box):
     box.heal("print(area(1))", "--password", "hunter2hunter2")
     assert b"hunter2" not in box.journal.read_bytes()
+
+
+def test_one_of_very_many_secrets_is_masked_under_any_name():
+    masker = Masker()
+    masker.mask("".join(f"page_token='page-{number:06}'\n" for number in range(600)))
+    assert re.fullmatch(r"at <secret-\d+>, page-000600", masker.mask("at page-000599, page-000600"))

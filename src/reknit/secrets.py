@@ -13,6 +13,7 @@ MASK = re.compile(r"<secret-\d+>")
 TELLING = ("text", "message", "code", "keys", "doc", "effects", "msg")
 CUTS = (200, 80, 24)
 SHORTEST = 6  # a shorter value would be found all over ordinary text
+MANY = 500  # secrets: past this, indexing a text costs less than a search of it for each
 NAME = (
     r"(?i:pass(?:word|wd|phrase)|secret|token|credentials?|authorization|(?<![a-z])(?:pass|auth|(?-i:pwd))"
     r"|_pwd|(?:api|access|private|secret|signing|license|encryption|master|session)[_-]?key)|_KEY"
@@ -105,7 +106,11 @@ class Masker:
         for words, shape in SHAPES:
             if any(map(folded.__contains__, words)):
                 text = shape.sub(hide, text)
-        for secret in sorted(self._masks, key=len, reverse=True):
+        known = list(self._masks)
+        if len(known) > MANY:
+            pieces = {text[at : at + SHORTEST] for at in range(len(text))}
+            known = [each for each in known if {each[:SHORTEST], each[-SHORTEST:]} <= pieces]
+        for secret in sorted(known, key=len, reverse=True):
             if len(secret) >= SHORTEST and secret not in "<secret->":
                 text = text.replace(secret, self._masks[secret])
         return text
