@@ -40,3 +40,11 @@ def test_two_faults_among_more_functions_than_the_probe_views(mends):
     mends(
         f"{steps}print(len([1])«¦)»\namount = 3\nprint(«price¦amount» - 1)\n{steps.replace('step', 'later')}"
     )
+
+
+def test_every_use_is_mended_in_a_project_of_many_files(box, mends):
+    for n in range(140):
+        box.write(f"part{n}.py", f"import sys\ndef limit{n}():\n    return sys.maxint\n")
+    imports = "".join(f"import part{n}\n" for n in range(140))
+    mends(f"{imports}import sys\nprint(sys.«maxint¦maxsize»)")
+    assert "sys.maxsize" in box.read("part0.py") and "sys.maxsize" in box.read("part139.py")

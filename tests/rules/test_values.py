@@ -120,6 +120,7 @@ def test_a_continue_that_skips_the_step(mends):
 )
 def test_a_fault_that_has_not_crashed_is_only_suggested(box, line, mended):
     sound = "class Box:\n    pass\ndef mark():\n    box = Box()\n    box.type = 1\n"
+    sound += "try:\n    unicode\nexcept NameError:\n    pass\n"
     source = f"{sound}def rare(thing=0):\n    return {line}\ntotal = 6\nprint(totla)\n"
     result = box.heal(source)
     assert (result.verdict, box.read("main.py")) == ("repaired", source.replace("totla", "total"))

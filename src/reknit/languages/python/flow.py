@@ -195,7 +195,7 @@ def _passed(scene: Scene, file: Tree, parameter: ast.arg, depth: int) -> Iterato
 
 
 def functions_named(scene: Scene, name: str) -> list[tuple[Tree, Function]]:
-    files = scene.files(name) if name else []
+    files = scene.files(name, r"def\s+{}\b") if name else []
     found = [(tree, each) for tree in files for each in tree.bindings(name)]
     return [(tree, each) for tree, each in found if isinstance(each, FUNCTIONS)]
 

@@ -16,6 +16,7 @@ from reknit.languages.python.tree import (
     dotted,
     find,
     method,
+    names,
     stored_attributes,
 )
 from reknit.records.evidence import Error, Failure, Frame, Value
@@ -37,8 +38,9 @@ def failures(case: Case) -> Iterator[Failure]:
         is_crash = finding.rule in ERRORS and not finding.is_unsure and words
         if is_crash and finding.path in editable and scene.parses(finding.path):
             tree, (kind, message) = scene.tree(finding.path), ERRORS[finding.rule]
-            if finding.message.startswith("Unresolved attribute"):
-                continue  # it is being set, which is no fault
+            is_being_set = finding.message.startswith("Unresolved attribute")
+            if is_being_set or _is_caught(tree, finding.line, kind):
+                continue
             error = Error(kind, message.format(*words, ""), (kind, "Exception"))
             if kind == "AttributeError":
                 inside = tree.enclosing(tree.statement_at(finding.line) or tree.root, ast.ClassDef)
@@ -56,6 +58,16 @@ def failures(case: Case) -> Iterator[Failure]:
                 message = "isinstance() arg 2 must be a type"
                 error = Error("TypeError", message, ("TypeError", "Exception"))
                 yield _at(scene, tree, call.lineno, error)
+
+
+def _is_caught(tree: Tree, line: int, kind: str) -> bool:
+    """As where code tries a name to see whether this Python has it."""
+    return any(
+        handler.type and kind in names(handler.type)
+        for block in tree.ancestors(tree.statement_at(line) or tree.root)
+        if isinstance(block, ast.Try) and line <= (block.body[-1].end_lineno or 0)
+        for handler in block.handlers
+    )
 
 
 def _is_class(scene: Scene, tree: Tree, node: ast.AST) -> bool:

@@ -18,10 +18,16 @@ from reknit.languages.python.tree import (
     method,
     tree_of,
 )
-from reknit.records.evidence import Frame, Value
+from reknit.records.evidence import Frame, Runtime, Value
 from reknit.workspace import line_starts
 
 N = TypeVar("N", bound=ast.AST)
+
+
+# The files of a large project outnumber the parser's cache, which also holds every candidate.
+@functools.lru_cache(maxsize=4096)
+def _tree(path: str, text: str, runtime: Runtime) -> Tree | None:
+    return None if parser.problem(text, runtime) else tree_of(path, text, runtime)
 
 
 class Scene:
@@ -48,28 +54,38 @@ class Scene:
         return self.tree(self.frame.path)
 
     def tree(self, path: str) -> Tree:
-        return tree_of(path, self.case.text(path), self.case.failure.runtime)
+        tree = _tree(path, self.case.text(path), self.case.failure.runtime)
+        if not tree:
+            raise SyntaxError(f"{path} does not parse")
+        return tree
 
     def parses(self, path: str) -> bool:
-        return not parser.problem(self.case.text(path), self.case.failure.runtime)
+        return bool(_tree(path, self.case.text(path), self.case.failure.runtime))
 
-    def files(self, word: str = "") -> list[Tree]:
-        """The project's files that ran. Those that lack the word are spared a parse."""
-        paths = [path for path in self.case.sources if word in self.case.text(path)]
-        return [self.tree(path) for path in paths if self.parses(path)]
+    def files(self, word: str = "", form: str = "{}") -> list[Tree]:
+        """The project's files that ran. Those that lack the word in that form are not parsed."""
+        text, pattern = self.case.text, re.compile(form.format(re.escape(word)))
+        paths = [path for path in self.case.sources if word in text(path)]
+        return [
+            self.tree(path) for path in paths if pattern.search(text(path)) and self.parses(path)
+        ]
 
-    def everywhere(self, kind: type[N] | tuple[type[N], ...], word: str) -> list[tuple[Tree, N]]:
-        """The nodes of a kind in the files that have a word."""
-        return [(tree, node) for tree in self.files(word) for node in find(tree.root, kind)]
+    def everywhere(
+        self, kind: type[N] | tuple[type[N], ...], word: str = "", form: str = "{}"
+    ) -> list[tuple[Tree, N]]:
+        return [(tree, node) for tree in self.files(word, form) for node in find(tree.root, kind)]
 
     def attributes(self, name: str) -> list[tuple[Tree, ast.Attribute]]:
-        return [each for each in self.everywhere(ast.Attribute, name) if each[1].attr == name]
+        found = self.everywhere(ast.Attribute, name, r"\.[\s\\]*{}\b")
+        return [(tree, each) for tree, each in found if each.attr == name]
 
     def calls(self, name: str) -> list[tuple[Tree, ast.Call]]:
-        return [each for each in self.everywhere(ast.Call, name) if method(each[1]) == name]
+        found = self.everywhere(ast.Call, name, r"{}\s*\(")
+        return [(tree, each) for tree, each in found if method(each) == name]
 
     def classes(self, name: str) -> list[tuple[Tree, ast.ClassDef]]:
-        found = [(tree, tree.definition(name)) for tree in self.files(name)] if name else []
+        files = self.files(name, r"class\s+{}\b") if name else []
+        found = [(tree, tree.definition(name)) for tree in files]
         return [(tree, each) for tree, each in found if isinstance(each, ast.ClassDef)]
 
     @property

@@ -88,7 +88,9 @@ def passages(package: str, name: str) -> list[str]:
     for _, data in texts(package):
         lines = data.decode(errors="replace").splitlines() if name.encode() in data else []
         found += [
-            line for line in lines if _members.mentions(line, name) and SUCCESSION.search(line)
+            line
+            for line in lines
+            if name in line and _members.mentions(line, name) and SUCCESSION.search(line)
         ]
     return found
 

@@ -54,7 +54,7 @@ def _only_method(scene: Scene, call: ast.Call) -> tuple[Tree, Function] | None:
 
 def _as_records(scene: Scene, call: ast.Call) -> float:
     """A tuple is surely meant if some loop unpacks as many values."""
-    loops = scene.everywhere((ast.For, ast.comprehension), "for")
+    loops = scene.everywhere((ast.For, ast.comprehension))
     widths = {len(getattr(vars(loop)["target"], "elts", ())) for _, loop in loops}
     return 0.85 if len(call.args) in widths else 0.55
 

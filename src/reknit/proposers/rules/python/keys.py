@@ -38,7 +38,7 @@ def _literal(scene: Scene, node: ast.Constant, key: str) -> Iterator[Reading]:
     record = scene.value(entry.value) if isinstance(entry, ast.Subscript) else None
     tables = [record] if record else [each for each in scene.frame.operands.values() if each.keys]
     present = [name for table in tables for name in _names(table)]
-    entries = scene.everywhere(ast.Subscript, "[")
+    entries = scene.everywhere(ast.Subscript)
     written = {literal(each.slice) for _, each in entries if isinstance(each.ctx, ast.Load)}
     for other in present:
         likeness = spelling.likeness(key, other.lstrip("\ufeff"))

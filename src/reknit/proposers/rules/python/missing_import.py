@@ -46,7 +46,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
     imported = [each for each in find(file.root, ast.Import) if each in file.root.body]
     modules = {alias.name: alias.asname or alias.name for each in imported for alias in each.names}
-    for tree in scene.files(name):
+    for tree in scene.files(name, r"{}\b"):
         module = _module_name(scene, tree.path)
         if (
             tree is not file

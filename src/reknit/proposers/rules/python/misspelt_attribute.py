@@ -38,7 +38,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         return
     # In the project's own class, a member that nothing reads may be the other half of a rename.
     kinds = (ast.Attribute, ast.Name) if owner.type == "module" else ast.Attribute
-    uses: list[tuple[Tree, ast.Attribute | ast.Name]] = scene.everywhere(kinds, "")
+    uses: list[tuple[Tree, ast.Attribute | ast.Name]] = scene.everywhere(kinds)
     read_names = {
         dotted(each).rpartition(".")[2] for _, each in uses if isinstance(each.ctx, ast.Load)
     }

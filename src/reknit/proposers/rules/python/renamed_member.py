@@ -29,7 +29,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         new = hint.rpartition(".")[2]
         if hint in ("int", "float", "bool", "str", "object", "complex") and use:
             edits = tuple(tree.replace(each, hint) for tree, each in _members.same_uses(scene, use))
-            yield Reading(f"the library says to use `{hint}` for `{name}`", 0.95, edits)
+            yield Reading(f"the library says to use the built-in `{hint}`", 0.95, edits)
             return
         if new in catalog and new != name:
             yield Reading(
