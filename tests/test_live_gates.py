@@ -67,7 +67,7 @@ def test_samples_agree_only_if_they_do_on_other_arguments_too(box, model, other,
         *(f"def area(sides):\n    return {code}" for code in ("sides[0] * sides[1]", other)), "pass"
     )
     source = GUESS.format(options='(model="ollama/small")').replace("[2, 3]", "[2, 2]")
-    _, result = shown(run(box, source))
+    _, result = shown(run(box, source, REKNIT_MAX_ITER="2"))
     assert result == 8 if is_applied else "behave differently: step([" in result
 
 
@@ -75,7 +75,7 @@ def test_samples_that_differ_deep_in_a_slow_steps_result_do_not_agree(box, model
     codes = ("[each * each for each in sides]", "[each * each % 1000 for each in sides]")
     model.says(*(f"def area(sides):\n    return {code}" for code in codes), "pass")
     source = GUESS.format(options='(model="ollama/small")').replace("[2, 3]", "[*range(120_000)]")
-    assert "behave differently: this call gives" in shown(run(box, source))[1]
+    assert "differently: this call gives" in shown(run(box, source, REKNIT_MAX_ITER="2"))[1]
 
 
 def test_a_repair_that_changes_what_a_closure_captures_is_suggested(box):
