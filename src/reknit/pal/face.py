@@ -7,7 +7,6 @@ from reknit.cli import wording
 from reknit.probe.debugger.link import Link
 from reknit.records.events import Downloading, Event, Notice, Tried
 from reknit.secrets import Masker
-from reknit.why import wording as why_wording
 
 
 class AtPrompt:
@@ -27,8 +26,7 @@ class AtPrompt:
         if isinstance(event, Downloading) and event.name not in self._downloads:
             self._downloads.add(event.name)
             event = Notice(f"downloading {event.name}")
-        lines = [*wording.lines(event, self._tried)] or why_wording.lines(event)
-        self.say(text for text, _ in lines)
+        self.say(text for text, _ in wording.lines(event, self._tried))
 
     def say(self, lines: Iterable[str]) -> None:
         self.request("say", "".join(f"{self._shown(line)}\n" for line in lines))

@@ -15,7 +15,6 @@ from reknit.records.job import Settings, UsageError
 from reknit.seams import Subject
 from reknit.secrets import Masker
 from reknit.why import observing
-from reknit.why import wording as why_wording
 
 SESSION_SECONDS = 3600
 
@@ -26,11 +25,8 @@ class _Face(Console):
         self.settings = settings
 
     def emit(self, event: Event) -> None:
-        if isinstance(event, Searched):
-            return
-        super().emit(event)
-        if not self.settings.json and not any(wording.lines(event, ())):
-            wording.write(sys.stderr, why_wording.lines(event))
+        if not isinstance(event, Searched):
+            super().emit(event)
 
     def ask(self, question: str) -> bool | None:
         return None if self.settings.ci else super().ask(question)

@@ -3,6 +3,7 @@
 import math
 
 from reknit.case import Budget, Case
+from reknit.cli import wording
 from reknit.debugging.inquiry import Inquiry, worded
 from reknit.debugging.tools import Actions
 from reknit.llm import prompting
@@ -10,7 +11,6 @@ from reknit.llm.cascade import Cascade
 from reknit.records.events import Explained, Notice, Supposed
 from reknit.seams import Face
 from reknit.seams.model import Model, ModelError
-from reknit.why import wording
 
 DIAGNOSE = "In at most two sentences, and with no code block: what is the cause?"
 ANSWER = "Answer the question in at most three sentences, from what you saw."
@@ -64,7 +64,7 @@ class Adviser:
             f"{prompting.opening(case)}{prompting.code_of(case, unit)}\n```"
             for unit in units[: 1 if model.is_small else 3]
         ]
-        facts = [case.failure.summary, *(text for text, _ in wording.lines(self._explained))]
+        facts = [case.failure.summary, *(text for text, _ in wording.lines(self._explained, ()))]
         text = prompting.filled(
             "diagnose.txt",
             code="\n".join(code),
