@@ -149,6 +149,13 @@ def test_a_test_that_no_longer_reaches_its_assertion_is_not_mended(box, check):
 
 
 @pytest.mark.full
+def test_a_crash_is_not_mended_by_leaving_the_test_nothing_to_check(box):
+    source = "def fees(debts, least):\n    return [debt.fee() for debt in debts if debt > least]\n"
+    tests = "from shop import fees\ndef test():\n    for fee in fees([20], 5):\n        assert fee == 'none'\n"
+    assert run(box, source, tests).verdict != "verified"
+
+
+@pytest.mark.full
 def test_a_failing_case_is_not_swapped_for_another(box):
     source = "def sizes():\n    return range(1, 5)\n"
     tests = "import pytest\nfrom shop import sizes\n@pytest.mark.parametrize('n', sizes())\ndef test(n):\n    assert n != 4 or n not in sizes()\n"

@@ -1,5 +1,6 @@
 """Cheap trials of small edits, in forks of a warm interpreter."""
 
+import functools
 import itertools
 import re
 from collections import Counter, defaultdict
@@ -37,7 +38,9 @@ class Bench:
         self._strict: list[str] = []  # those that have broken a candidate are tried first
         self._heeded: set[str] = set()
         self._ignored: set[str] = set()  # those that also fail with no candidate
-        self._assertions: dict[str, int] = {}  # how many each failing test reaches
+        self._count_assertions = functools.cache(
+            lambda *request: workers.each("count_assertions", [request])[0]
+        )
         self.flaky: list[str] = []
         workers.all("learn", self._seconds)
         known = set(workers.tests)
@@ -134,17 +137,12 @@ class Bench:
     def _confirmed(self, swaps: Sequence[Swap], mended: list[str], guards: int) -> Screening:
         """A test is not mended if it passed by luck, or since it no longer reaches its checks."""
         tests = mended[:MAX_CONFIRMED]
-        if new := [test for test in tests if test not in self._assertions]:
-            (before,) = self._workers.each("count_assertions", [([], new)])
-            self._assertions |= dict.fromkeys(new, 0)
-            self._assertions |= {
-                test: len(counts) for test, (_, counts) in zip(new, before, strict=False)
-            }
-        (after,) = self._workers.each("count_assertions", [(swaps, tests)])
+        before = self._count_assertions((), tuple(tests))
+        after = self._count_assertions(tuple(swaps), tuple(tests))
         unmended = {
             test
-            for test, (passed, counts) in zip(tests, after, strict=False)
-            if not passed or len(counts) < self._assertions[test]
+            for test, (_, old), (passed, new) in zip(tests, before, after, strict=False)
+            if not passed or sum(map(bool, new)) < max(sum(map(bool, old)), bool(new))
         }
         checks = guards + sum(max(1, sum(counts)) for _, counts in after)
         return Screening(frozenset(mended) - unmended, frozenset(unmended), None, checks)

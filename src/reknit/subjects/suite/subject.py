@@ -47,12 +47,13 @@ class Suite:
         self._first = results
         self._results = {UNCHANGED.key: results}
         self.failure = self._failure(results)
-        # Then the real run's output went straight to the user, and only a replay can show it.
+        # With no test or line to show, the real run's output is needed, and only a replay has it.
         self._is_vague = bool(self.failure and self.failure.kind == "exit")
-        if job.settings == surroundings.offline(job.settings):
+        is_offline = job.settings == surroundings.offline(job.settings)
+        if is_offline and results.ending.seconds <= surroundings.LONG_REPLAY_SECONDS:
             self._look_closer()
         elif self.failure and self._is_vague and self.failure.status < 126:
-            # On the network a replay has real effects, so it waits for `reproduce`.
+            # That replay needs a warning or a yes, so triage must let it get to `reproduce`.
             self.failure = replace(self.failure, kind="crash")
 
     def _look_closer(self) -> None:
@@ -63,9 +64,8 @@ class Suite:
             replayed = self._runs.replay()
             if replayed.ending.status == self._first.ending.status:
                 self._runs.protect(replayed.test_files(self._runs.project))
-                self._results[UNCHANGED.key] = replayed
                 replayed.runtime = replayed.runtime or self._first.runtime
-                self._first = replayed
+                self._first = self._results[UNCHANGED.key] = replayed
         self.failure = self._failure(self._first)
 
     @classmethod
@@ -125,8 +125,8 @@ class Suite:
             self.bench(UNCHANGED)
             bench = self._benches.get(UNCHANGED.key)
             doubtful = bench.unsteady if bench else failing
-            if bench and self._first.ending.timed_out and doubtful == failing != [WHOLE_COMMAND]:
-                return f"{failing[0]} passes if it is given time; allow the tests more --timeout"
+            if bench and self._first.ending.timed_out and doubtful and not bench.spectrum.failing:
+                return f"{doubtful[0]} passes if it is given time; allow the tests more --timeout"
             self._flaky += bench.flaky if bench else []
             # One that passes alone may still fail each time in its place among the others.
             for _ in range(REPEATS if self._first.ending.seconds < QUICK_SECONDS else 1):
@@ -168,17 +168,13 @@ class Suite:
         try:
             if bench and self.screens and (refusal := self._screened(bench, base, patch)):
                 return Trial(None, "", ran=None, objection=refusal)
-            after = self._results.get(patch.key) or self._run(patch)
-            for retries in reversed(range(REPEATS)):
-                broken = [test for test in after.broken_since(before) if test not in self._flaky]
-                unfair = bench.heed(broken) if bench and broken else []
-                self._flaky += [test for test in bench.flaky if test in broken] if bench else []
+            for tries in range(REPEATS):
+                known = None if tries else self._results.get(patch.key)
+                after = self._results[patch.key] = known or self._run(patch)
+                broken, unfair = self._broken(before, after, bench)
                 is_unlucky = after.failing and set(after.failing) <= set(self._flaky)
-                if not is_unlucky or not retries:
+                if not is_unlucky:
                     break
-                after = self._run(patch)
-            self._results[patch.key] = after
-            broken = [test for test in broken if test not in self._flaky]
             objection = f"it breaks {broken[0]}" if broken else self._shortfall(before, after)
         except (SandboxError, BenchError) as error:
             return Trial(None, "", ran=None, obstacle=str(error))
@@ -193,6 +189,15 @@ class Suite:
         return Trial(
             self._failure(after), repr(after.failing), ran=None, mended=mended, objection=objection
         )
+
+    def _broken(
+        self, before: Results, after: Results, bench: Bench | None
+    ) -> tuple[list[str], list[str]]:
+        """The steady tests that no longer pass, and those of them that never do in the sandbox."""
+        broken = [test for test in after.broken_since(before) if test not in self._flaky]
+        unfair = bench.heed(broken) if bench and broken else []
+        self._flaky = list(dict.fromkeys([*self._flaky, *(bench.flaky if bench else ())]))
+        return [test for test in broken if test not in self._flaky], unfair
 
     def debug(self, patch: Patch, hookup: Hookup) -> None:
         self._runs.debug(patch, hookup)
@@ -209,12 +214,8 @@ class Suite:
         last = next(each for each in reversed(self._results.values()) if not each.ending.status)
         count = len(last.having("passed"))
         note = {0: "the command passes", 1: "1 test passes"}.get(count, f"{count} tests pass")
-        flaky = list(dict.fromkeys([*self._flaky, *self._seen_flaky]))
-        return Resumption("verified", note + f" (flaky: {', '.join(flaky[:3])})" * bool(flaky))
-
-    @property
-    def _seen_flaky(self) -> list[str]:
-        return [test for bench in self._benches.values() if bench for test in bench.flaky]
+        flaky = f" (flaky: {', '.join(self._flaky[:3])})" if self._flaky else ""
+        return Resumption("verified", note + flaky)
 
     def _shortfall(self, before: Results, after: Results) -> str | None:
         shortfall = after.shortfall(before) or after.shortfall(self._first)
