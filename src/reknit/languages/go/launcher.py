@@ -7,7 +7,7 @@ import contextlib
 import itertools
 import os
 import shlex
-import tempfile
+import subprocess
 
 from reknit import folders
 from reknit.languages import launching
@@ -32,23 +32,27 @@ class Launcher(launching.Launcher):
         # With `-exec cp`, `go run` hands over what it has built or cached, and does not run it.
         build = [self.executable, "run", "-exec", "/bin/cp", *sources, program]
         settings = confined(self.project) if is_trial else OFFLINE
-        building = shlex.join(["/usr/bin/env", *settings, *build])
+        steps = (["cd", module_of(sources[0])], ["export", *settings], ["exec", *build])
         if not is_trial:
             start = 'unset REKNIT_ORDERS; exec {program} "$@"'
         else:
             start = WATCHED if self.job.settings.timeout else 'exec {program} "$@"'
         lines = [
-            f"(cd {shlex.quote(module_of(sources[0]))} && exec {building} </dev/null) || exit",
+            f"({' && '.join(map(shlex.join, steps))} </dev/null) || exit",
             start.format(program=shlex.quote(program)),
         ]
         return ["/bin/sh", "-c", "\n".join(lines), "sh", *self.words[len(sources) :]]
 
     def _program(self, is_trial: bool, stack: contextlib.ExitStack) -> str:
         name = os.path.basename(self.script).removesuffix(".go")
+        temporary = os.environ.get("TMPDIR") or "/tmp"
         if is_trial or self.project.seal:  # a sandbox has a temporary folder of its own
-            return os.path.join(tempfile.gettempdir(), f"reknit-{name}")
-        parent = os.environ.get("GOTMPDIR") or None  # set where /tmp may hold no programs
-        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="reknit-", dir=parent))
+            return os.path.join(temporary, f"reknit-{name}")
+        # To import tempfile would add a tenth to what Reknit costs a healthy run.
+        parent = os.environ.get("GOTMPDIR") or temporary  # set where /tmp may hold no programs
+        folder = os.path.join(parent, f"reknit-{os.urandom(8).hex()}")
+        os.mkdir(folder, 0o700)
+        stack.callback(subprocess.run, ["/bin/rm", "-rf", folder])
         return os.path.join(folder, name)
 
 
