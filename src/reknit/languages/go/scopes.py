@@ -37,7 +37,7 @@ def scope_of(binding: Code) -> Code:
 
 def declaration(use: Code, name: str = "") -> Code:
     """Where the file declares a name, as it is meant at the place of `use`."""
-    bindings = declared(use.root, name or use.text, scope_of)
+    bindings: dict[Code, list[Code]] = declared(use.root, name or use.text, scope_of)
     for scope in (use, *use.around(*SCOPES)):
         # As `:=` may name a variable again, the first of its scope counts.
         for binding in bindings.get(scope, ()):

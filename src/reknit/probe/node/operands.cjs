@@ -7,6 +7,8 @@ const MARKER = /;(?:process|\(globalThis as any\)\.process)\.reknit\?\.\(-?\d+\)
 // A name, a text, or the place before a list or a bracketed expression.
 const START = /(?<![\w$#)\]]|(?<!\.\.)\.)(?:(?:new +)?[A-Za-z_$][\w$]*|'[^'\n]*'|"[^"\n]*"|(?=[([]))/g;
 const KEYWORD = /^(true|false|null|undefined|if|for|while|switch|function|return|await|async)$/;
+// To declare a test from within the debugger crashes Node 18.
+const DECLARING = /^(t\.)?(test|it|describe|suite|(before|after)(Each)?)(\.(only|skip|todo))?\(/;
 const TOKEN = /(["'`])(?:\\.|(?!\1).)*\1|[()[\]]/g;
 
 // Where the `.name`, `(...)` or `[...]` at an offset ends, if one starts there.
@@ -39,7 +41,7 @@ function operandsOn(source, line) {
     if (ends.at(-1) < from || (isLiteral && ends.length < (word ? 2 : 3))) continue;
     for (const end of ends) found.add(code.slice(index, end));
   }
-  return [...found].filter(Boolean).slice(-MAX_OPERANDS);
+  return [...found].filter((each) => each && !DECLARING.test(each)).slice(-MAX_OPERANDS);
 }
 
 module.exports = { operandsOn };

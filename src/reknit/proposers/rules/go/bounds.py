@@ -18,7 +18,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     if not found or found[2] == "0":
         return
     for node in scene.on_line("index_expression"):
-        mends = _before_start(scene, node) if found[1] else _past_end(scene, node, int(found[2]))
+        mends = _before_start(node) if found[1] else _past_end(scene, node, int(found[2]))
         yield from (Reading(reason, support, (edit,)) for reason, support, edit in mends)
 
 
@@ -44,7 +44,7 @@ def _past_end(scene: Scene, node: Code, length: int) -> Iterator[Mend]:
     elif loops:
         yield from _looped(scene, node, loops[0], ends)
     elif re.fullmatch(r"\w+\+1", at):
-        yield from _ranged(scene, node, at)
+        yield from _ranged(node, at)
     elif made.type == "composite_literal" and index.type != "int_literal":
         is_calendar = length == 12 and re.search(r"(?i)jan|31, ?2[89]", made.text)
         yield "the table starts at 0", 0.8 if is_calendar else 0.4, _less(index)
@@ -111,7 +111,7 @@ def _looped(scene: Scene, node: Code, loop: _loops.Counted, ends: set[str]) -> I
             yield ("the last index is one less than the length", 0.8, _less(node["index"]))
 
 
-def _before_start(scene: Scene, node: Code) -> Iterator[Mend]:
+def _before_start(node: Code) -> Iterator[Mend]:
     at = scopes.squeezed(node["index"])
     for loop in _loops.counted(node):
         if at == f"{loop.name}-1" and loop.step == "++" and loop.start.text == "0":
@@ -121,10 +121,10 @@ def _before_start(scene: Scene, node: Code) -> Iterator[Mend]:
         if at == f"{loop.name}-1" and loop.sign == ">=" and loop.limit.text == "0":
             yield "the loop goes one past the start", 0.75, loop.test.token(">=").replaced(">")
             return
-    yield from _ranged(scene, node, at)
+    yield from _ranged(node, at)
 
 
-def _ranged(scene: Scene, node: Code, at: str) -> Iterator[Mend]:
+def _ranged(node: Code, at: str) -> Iterator[Mend]:
     """`for i := range xs` with a neighbour of `xs[i]`."""
     whole = node["operand"].text
     for loop in node.around("for_statement"):

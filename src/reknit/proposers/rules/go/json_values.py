@@ -28,7 +28,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             edit = target.replaced(f"&{target}")
             yield Reading("decoding needs a pointer to fill", 0.9, (edit,))
     elif found := scene.matching(
-        r"unmarshal (number|string)(.*) into Go struct field \S*\.(\w+) of type (\w+)"
+        r"unmarshal (number|string)(.*) into Go struct field \S*\.(\w+) of type "
     ):
         yield from _field(scene, *found.groups())
 
@@ -76,7 +76,7 @@ def _copying(root: Code, name: str, source: str, want: str) -> str:
     return f"{start}\nfor {key}, {item} := range {source} {{\n\t{step}\n}}"
 
 
-def _field(scene: Scene, have: str, example: str, key: str, want: str) -> Iterator[Reading]:
+def _field(scene: Scene, have: str, example: str, key: str) -> Iterator[Reading]:
     """A field whose type is not that of the data, in most of its records."""
     values = _values(scene, key)
     for root in scene.roots:

@@ -51,7 +51,7 @@ def _conversions(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edi
     have, want = types.underlying(slip.have), types.underlying(slip.want)
     whole = [_edits.wrapped(slip.node, slip.want)]
     if want == "time.Duration":
-        yield from _duration(scene, slip)
+        yield from _duration(slip)
     elif INTEGER.fullmatch(have) and FLOAT.fullmatch(want):
         yield from _to_fraction(scene, slip)
     elif FLOAT.fullmatch(have) and INTEGER.fullmatch(want) and not slip.partner:
@@ -130,7 +130,7 @@ def _retyped(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edit]]]
     yield 0.8 if "f" in verbs else 0.65 if value.text == "0" or stated else 0.45, [edit]
 
 
-def _duration(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edit]]]:
+def _duration(slip: Mismatch) -> Iterator[tuple[float, list[Edit]]]:
     """Only a product with a unit says what the number counts."""
     product = slip.node.parent
     if not slip.partner or product["operator"].text not in ("*", "/"):

@@ -20,13 +20,13 @@ def read(scene: Scene) -> Iterator[Reading]:
         if scene.matching(
             r"index out of range \[\d\] with length [01]$"
         ) and data_faults.has_blank_line(scene):
-            yield from _blank(scene, scene.statement)
+            yield from _blank(scene.statement)
         return
     heading = next(iter(scene.case.failure.inputs.values()), "").partition("\n")[0]
     for call in failures.sites(scene.message, scene.roots):
         text = call["arguments"].children[scene.message.startswith("parsing time")]
         if not value.strip():
-            yield from _blank(scene, call)
+            yield from _blank(call)
         elif value != value.strip():
             edits = (
                 _edits.wrapped(text, "strings.TrimSpace"),
@@ -56,7 +56,7 @@ def _line_loops(node: Code) -> Iterator[tuple[Code, Code]]:
                 yield loop, header
 
 
-def _blank(scene: Scene, node: Code) -> Iterator[Reading]:
+def _blank(node: Code) -> Iterator[Reading]:
     for loop, source in _line_loops(node):
         origin, header = scopes.source_of(source), scopes.header(loop)
         binding = scopes.declaration(source)

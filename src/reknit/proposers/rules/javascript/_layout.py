@@ -43,4 +43,4 @@ def near_error(scene: Scene) -> list[tuple[Token, Token]]:
 def parsed(scene: Scene, edit: Edit) -> Code | None:
     """The edited file, if it is well formed."""
     tree = scene.tree.mended(edit)
-    return tree and Code(tree, tree.root)
+    return Code(tree, tree.root) if tree else None

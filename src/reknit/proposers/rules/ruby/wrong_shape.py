@@ -20,7 +20,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     is_keyed = scene.matching("no implicit conversion of (String|Symbol) into Integer")
     if is_keyed or _program.owner(scene) == "Array":
         for call in (each for each in flow.suspects() if each.type == "call"):
-            yield from _of_an_array(flow, call, bool(is_keyed) or name in OF_A_HASH)
+            yield from _of_an_array(call, bool(is_keyed) or name in OF_A_HASH)
     blocks = [each for line in scene.on_line() for each in line.around(*BLOCKS)]
     for block in dict.fromkeys(blocks):
         yield from _parameters(scene, block)
@@ -32,7 +32,7 @@ def read(scene: Scene) -> Iterator[Reading]:
                 yield from reading("the block gives a key, not a comparison", 0.85, edits)
 
 
-def _of_an_array(flow: Flow, call: Code, wants_hash: bool) -> Iterator[Reading]:
+def _of_an_array(call: Code, wants_hash: bool) -> Iterator[Reading]:
     name, result = method(call), call["block"]["body"].child(-1)
     is_pair = result.type == "array" and len(result.children) == 2
     is_of_pairs = len(call["block"]["parameters"].children) == 2
