@@ -108,6 +108,7 @@ class Tree:
         self.path, self.text, self.root = path, text, root
         self.lines = diffs.lines(text)
         self._starts = line_starts(self.lines)
+        self._blocks: dict[ast.AST, list[ast.stmt]] = {}
         self._binders: dict[str, set[ast.AST]] = {}
         self._variables: dict[str, dict[ast.AST, list[ast.AST]]] = {}
 
@@ -142,14 +143,13 @@ class Tree:
         found: ast.stmt | None = None
         holder: ast.AST = self.root
         while not (found and found.lineno == line):
-            inside = (
-                each
-                for each in _statements_in(holder)
-                if first_line(each) <= line <= (each.end_lineno or 0)
-            )
-            if not (inner := next(inside, None)):
+            if holder not in self._blocks:
+                self._blocks[holder] = list(_statements_in(holder))
+            block = self._blocks[holder]
+            at = bisect.bisect_left(block, line, key=lambda each: each.end_lineno or 0)
+            if at == len(block) or first_line(block[at]) > line:
                 break
-            found = holder = inner
+            found = holder = block[at]
         return found
 
     def loops(self, node: ast.AST) -> list[ast.For | ast.AsyncFor | ast.While]:
