@@ -3,7 +3,6 @@
 import ast
 import re
 
-from reknit.languages.python.calls import appended as appended
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, dotted
 from reknit.records.repair import Edit
