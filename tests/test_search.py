@@ -16,6 +16,13 @@ from reknit.secrets import Masker
 from reknit.workspace import UNCHANGED, Workspace
 
 
+def case_of(path, compared=()):
+    language, runtime = Python(), Runtime(loaded=(path,))
+    workspace = Workspace(Project("/", (path,)), language.encoding)
+    failure = Failure("crash", 1, Error("AssertionError", ""), runtime, compared=compared)
+    return Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
+
+
 def test_repairs_that_the_tests_cannot_separate_are_shown_with_an_input_that_does(box):
     source = "def area(width, depth):\n    return width - depth\n"
     tests = "from shop import area\ndef test():\n    assert area(2, 2) == 4\ndef test_more():\n    assert area(0, 0) == 0\n"
@@ -66,6 +73,14 @@ def test_a_test_that_waits_for_ever(box):
 
 
 @pytest.mark.full
+def test_a_hang_at_import_ends_within_the_time_limit(box):
+    source = f"left = 3\nwhile left:\n    left = abs(left)\n{RIGHT}"
+    result = run(box, source, CASES, "python -m unittest", ["--timeout", "3", "--time-limit", "1"])
+    assert "Timeout: the run did not finish in time" in result.stderr
+    assert (result.returncode, box.read("shop.py")) == (124, source)
+
+
+@pytest.mark.full
 def test_a_suite_that_is_only_slower_than_the_timeout_is_not_hurried(box):
     source = "import time\ndef pause():\n    time.sleep(1)\n"
     tests = "import pytest, shop\n@pytest.mark.parametrize('n', range(30))\ndef test(n):\n    shop.pause()\n"
@@ -92,13 +107,9 @@ def test_a_constant_in_another_module_is_mended_and_not_made_up_for(box):
     ],
 )
 def test_a_bound_in_a_query_is_tried_early(tmp_path, code, mended):
-    path, language = tmp_path / "shop.py", Python()
+    path = tmp_path / "shop.py"
     path.write_text(code)
-    workspace = Workspace(Project(str(tmp_path)), language.encoding)
-    failure = Failure("crash", 1, Error("AssertionError", ""))
-    mutator = language.mutator(
-        Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
-    )
+    mutator = Python().mutator(case_of(str(path)))
     assert any(mended in applied(code, each.edits) for each in mutator.edits(str(path), 1, 0))
 
 
@@ -108,12 +119,7 @@ def test_every_edit_of_real_code_can_be_made():
 
     for module in (argparse, dataclasses):
         path = module.__file__
-        language = Python()
-        workspace = Workspace(Project("/", (path,)), language.encoding)
-        failure = Failure("crash", 1, Error("AssertionError", ""), compared=("9" * 400, "'a'"))
-        mutator = language.mutator(
-            Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
-        )
+        mutator = Python().mutator(case_of(path, ("9" * 400, "'a'")))
         lines = {mutator.statement_of(path, line) for line in range(1, 1500, 5)} - {None}
         edits = [
             edit
@@ -129,13 +135,10 @@ def test_ranking_a_long_file_does_not_visit_each_function(tmp_path, monkeypatch)
     path = tmp_path / "shop.py"
     rates = "".join(f"def rate_{n}(amount):\n    return amount * {n}\n" for n in range(1000))
     path.write_text(f"class Table:\n    BASE = 1\ndef total():\n    return Table.BASE\n{rates}")
-    language, asked = Python(), []
-    original = Tree.statement_at
+    original, asked = Tree.statement_at, []
     monkeypatch.setattr(Tree, "statement_at", lambda *given: asked.append(1) or original(*given))
-    failure = Failure("crash", 1, Error("AssertionError", ""), Runtime(loaded=(str(path),)))
-    workspace = Workspace(Project(str(tmp_path)), language.encoding)
-    case = Case(failure, UNCHANGED, workspace, language, Budget(1, 1), Masker())
-    ranked = locate.ranked(case, Spectrum({"test": frozenset([(str(path), 4)])}, {}))
+    spectrum = Spectrum({"test": frozenset([(str(path), 4)])}, {})
+    ranked = locate.ranked(case_of(str(path)), spectrum)
     assert [line for _, line in ranked] == [4, 2] and len(asked) < 50
 
 

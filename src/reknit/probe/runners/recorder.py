@@ -82,7 +82,8 @@ class Recorder:
             self.write("trouble", type(trouble).__name__)
 
     def ran_too_long(self, number: int, frame: object) -> None:
-        self.write("test", (self.current, "failed", 0.0))
+        if self.current:  # else it is stuck before any test, as at an import
+            self.write("test", (self.current, "failed", 0.0))
         self.describe(self.current, lambda capture: capture.stuck(frame))
         os._exit(report.TIMED_OUT)
 

@@ -26,7 +26,7 @@ from reknit.subjects.suite.runs import Runs
 from reknit.subjects.suite.workers import Workers
 from reknit.workspace import UNCHANGED
 
-WORKER_SECONDS = 24 * 3600
+WARM_UP_SECONDS, WORKER_SECONDS = 60, 24 * 3600
 
 
 class PythonRuns(Runs):
@@ -110,7 +110,8 @@ class PythonRuns(Runs):
                 edits, lambda path: self.workspace.text(path, base), failure.runtime
             )
 
-        workers = self.cleanup.enter_context(contextlib.closing(Workers(self.folder, launch)))
+        workers = Workers(self.folder, launch, self.seconds + WARM_UP_SECONDS)
+        self.cleanup.callback(workers.close)
         return Bench(workers, results, swaps, _real) if workers.count else None
 
 

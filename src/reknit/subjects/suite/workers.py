@@ -5,6 +5,7 @@ import json
 import os
 import socket
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
@@ -15,8 +16,12 @@ from reknit.subjects.suite.runs import cores
 
 
 class Workers:
-    def __init__(self, folder: str, launch: Callable[[str], object]) -> None:
-        """`launch` runs one worker to its end, given the socket that it is to connect to."""
+    def __init__(self, folder: str, launch: Callable[[str], object], seconds: float) -> None:
+        """`launch` runs one worker to its end, given the socket that it is to connect to.
+
+        One that has not connected within `seconds` is done without.
+        """
+        deadline = time.monotonic() + seconds
         self.count = cores()
         self.tests: list[str] = []
         self._connections: list[socket.socket] = []
@@ -25,13 +30,15 @@ class Workers:
         address = os.path.join(folder, f"{id(self):x}")
         with socket.create_server(address, family=socket.AF_UNIX) as server:
             server.settimeout(0.02)
-            self._threads = [
+            threads = [
                 threading.Thread(target=launch, args=(address,), daemon=True)
                 for _ in range(self.count)
             ]
-            for thread in self._threads:
+            for thread in threads:
                 thread.start()
-            while len(self._connections) < sum(thread.is_alive() for thread in self._threads):
+            while time.monotonic() < deadline and len(self._connections) < sum(
+                thread.is_alive() for thread in threads
+            ):
                 with contextlib.suppress(TimeoutError):
                     self._connections.append(server.accept()[0])
         os.unlink(address)
