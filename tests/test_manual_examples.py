@@ -16,7 +16,7 @@ from manual import PAGES, ROOT, blocks
 PROMPT = "<ready>"
 QUESTION = r"\[y/N\] |\(Pdb\) "
 PROGRAMS = {
-    "docs/extending.md": ["bwrap", "lua5.4"],
+    "docs/extending.md": ["lua5.4"],
     "docs/languages.md": ["node"],
     "docs/web.md": ["curl"],
 }
