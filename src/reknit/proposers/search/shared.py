@@ -3,6 +3,7 @@
 Each costs a whole run of the tests, so there are fewer than in Python.
 """
 
+import functools
 import itertools
 from collections.abc import Iterator, Sequence
 
@@ -61,13 +62,9 @@ class Mutator:
         holder = tree.enclosing("statement", statement)
         if holder and tree.own("condition", holder):
             yield (path, first_line(holder)), CONDITION
-        used = set(map(tree.source, tree.own("name", statement)))
-        for binding in tree.all("binding"):
-            origin = (
-                tree.statement_at(first_line(binding)) if tree.source(binding) in used else None
-            )
-            if origin and first_line(origin) < line and not tree.enclosing("function", binding):
-                yield (path, first_line(origin)), DATA
+        for name in set(map(tree.source, tree.own("name", statement))):
+            origins = _outside_functions(tree).get(name, ())
+            yield from (((path, origin), DATA) for origin in origins if origin < line)
 
     def guarded(self, path: str, line: int) -> int | None:
         tree, statement = self._site(path, line)
@@ -97,6 +94,17 @@ class Mutator:
     def _site(self, path: str, line: int) -> tuple[Tree, Node]:
         tree = self._tree(path)
         return tree, tree.statement_at(line) or tree.root
+
+
+@functools.lru_cache(maxsize=32)
+def _outside_functions(tree: Tree) -> dict[str, list[int]]:
+    """The statements that bind each name there."""
+    found: dict[str, list[int]] = {}
+    for binding in tree.all("binding"):
+        origin = not tree.enclosing("function", binding) and tree.statement_at(first_line(binding))
+        if origin:
+            found.setdefault(tree.source(binding), []).append(first_line(origin))
+    return found
 
 
 Changes = Iterator[tuple[Node, str, float]]

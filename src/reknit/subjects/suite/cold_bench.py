@@ -1,5 +1,6 @@
 """Trials of small edits where no runner can be kept warm: whole runs, on all cores."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +14,7 @@ from reknit.subjects.suite.runs import cores
 from reknit.workspace import Workspace
 
 SLOWDOWN, SLACK_SECONDS = 4, 2
-REPEATS = 2
+REPEATS, LONGEST_SECONDS = 2, 3600
 
 
 class ColdBench:
@@ -26,19 +27,27 @@ class ColdBench:
         run: Callable[[Patch, float], Results],
     ) -> None:
         self._workspace, self._base, self._results, self._run = workspace, base, results, run
-        self.unsteady = results.failing or [WHOLE_COMMAND]
-        self.flaky: list[str] = []
         self._steady: set[str] = set()
-        self._seconds = SLACK_SECONDS + SLOWDOWN * run(base, 3600).ending.seconds
+        seconds = results.ending.seconds if results.ending.timed_out else LONGEST_SECONDS
+        with ThreadPoolExecutor(cores()) as pool:
+            again = list(pool.map(run, [base] * REPEATS, [seconds] * REPEATS))
+        self._seconds = SLACK_SECONDS + SLOWDOWN * min(each.ending.seconds for each in again)
+        failing = results.failing or [WHOLE_COMMAND]
+        self.flaky = self.unsteady = sorted(set().union(*map(_passed, again)).intersection(failing))
 
-        def covered(test: str) -> frozenset[Line]:
+        def own_lines(test: str) -> set[Line]:
             """A runner puts a test's groups before its name, and Go its subtests after."""
-            own = [name for name in lines if name and (test.endswith(name) or f"::{name}/" in test)]
-            longest = [max(own, key=len)] if own else lines
-            return frozenset(lines[""].union(*(lines[name] for name in longest)))
+            names = [*(test[at:] for at in range(len(test))), *re.findall(r"::([^/]+)/", test)]
+            name = max((each for each in names if each in lines), key=len, default=None)
+            return (lines[name] if name else set().union(*lines.values())) - lines[""]
 
-        passing = Counter(line for test in results.having("passed") for line in covered(test))
-        self.spectrum = Spectrum({test: covered(test) for test in self.unsteady}, passing)
+        passed = results.having("passed")
+        passing = Counter(line for test in passed for line in own_lines(test))
+        passing.update(dict.fromkeys(lines[""] if passed else (), len(passed)))
+        steady = [test for test in failing if test not in self.flaky]
+        self.spectrum = Spectrum(
+            {test: frozenset(own_lines(test) | lines[""]) for test in steady}, passing
+        )
 
     def heed(self, tests: Sequence[str]) -> list[str]:
         return []
@@ -71,7 +80,7 @@ class ColdBench:
             after = self._run(Patch({**self._base.texts, **texts}), self._seconds)
         except SandboxError as error:
             raise BenchError(str(error)) from error
-        passed = {*after.having("passed"), *[WHOLE_COMMAND] * (not after.ending.status)}
+        passed = _passed(after)
         line = self._workspace.text(path, self._base).count("\n", 0, edits[0].start) + 1
         failing = self.spectrum.failing
         through = {test for test in failing if (path, line) in failing[test]} or set(failing)
@@ -80,3 +89,7 @@ class ColdBench:
 
     def compare(self, candidates: Sequence[Sequence[Edit]]) -> Comparison:
         return Comparison((), (), (), ((),) * len(candidates))
+
+
+def _passed(results: Results) -> set[str]:
+    return {*results.having("passed"), *[WHOLE_COMMAND] * (not results.ending.status)}
