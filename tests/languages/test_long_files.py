@@ -6,6 +6,8 @@ import pstats
 import pytest
 from unconfined import Program
 
+from reknit.languages.bash import excerpt
+from reknit.languages.bash.dialect import BASH
 from reknit.languages.javascript.dialect import JAVASCRIPT
 from reknit.languages.shared.tree import Tree
 from reknit.proposers.rules import Rules
@@ -48,3 +50,10 @@ def test_an_edit_parses_in_place_just_where_it_does_afresh():
     afresh = [Tree(JAVASCRIPT, tree.path, applied(tree.text, [edit])) for edit in edits]
     sound = [each.text for each in afresh if not each.root.has_error]
     assert sound and [each.text for each in map(tree.mended, edits) if each] == sound
+
+
+def test_shellcheck_sees_of_a_long_script_just_what_a_patch_bears_on():
+    start, idle = "set -u\ntotal=1\na=1; b=2\n", "f() {\n  echo $a\n}\n" * 200
+    ends = ("echo $totl\n", "echo $total\n")
+    trees = (Tree(BASH, "main.sh", start + idle + end) for end in ends)
+    assert excerpt.of(*trees) == tuple(start + "\n" * 600 + end for end in ends)

@@ -8,7 +8,7 @@ from typing import Any
 
 import tree_sitter_bash
 
-from reknit.languages.bash import effects, failures, hints, launcher, triage
+from reknit.languages.bash import effects, excerpt, failures, hints, launcher, triage
 from reknit.languages.bash.steps import Steps
 from reknit.languages.shared import dialect
 from reknit.languages.shared.dialect import Confine, Described, Entries, Finding, findings_in
@@ -64,6 +64,9 @@ class Dialect(dialect.Dialect):
 
     def syntax_command(self, path: str, text: str) -> list[str]:
         return [self.executable, "-n", "-O", "extglob"]
+
+    def to_check(self, path: str, before: str, after: str) -> tuple[str, str]:
+        return excerpt.of(self.tree(path, before), self.tree(path, after))
 
     def findings(self, paths: list[str], confine: Confine) -> list[Finding]:
         if not (shellcheck := shutil.which("shellcheck")):

@@ -155,6 +155,10 @@ class Dialect:
         """One that reads source on stdin, runs none of it, and fails if it does not parse."""
         return None
 
+    def to_check(self, path: str, before: str, after: str) -> tuple[str, str]:
+        """As much of a file, before and after a patch, as the static check needs to compare."""
+        return before, after
+
     def findings(self, paths: list[str], confine: Confine) -> list[Finding]:
         """Of the project's static check."""
         return []

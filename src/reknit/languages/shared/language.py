@@ -68,15 +68,17 @@ class Shared:
     def new_errors(self, case: Case, patch: Patch, ran: Collection[Line]) -> list[str]:
         if case.failure.is_unparsed:
             return []
-        paths = sorted(patch.texts)
-        after = self._checked(case, patch, paths)
-        before = self._checked(case, UNCHANGED, paths) if after else []
+        was, now = {}, {}
+        for path, text in patch.texts.items():
+            was[path], now[path] = self.dialect.to_check(path, case.workspace.text(path), text)
+        after = self._checked(case, Patch(now))
+        before = self._checked(case, Patch(was)) if after else []
         if any(each.is_final for each in before):
             return [each.message for each in after if _is_of_patch(each, case, patch)]
         old, new = (Counter((each.file, each.message) for each in side) for side in (before, after))
         return [message for _, message in new - old]
 
-    def _checked(self, case: Case, patch: Patch, paths: list[str]) -> list[Finding]:
+    def _checked(self, case: Case, patch: Patch) -> list[Finding]:
         """In the sandbox: a project's checker is its own code, and needs the files in place."""
         job, project = self.dialect.job, case.workspace.project
 
@@ -91,9 +93,9 @@ class Shared:
                 raise CheckError("the static check did not finish")
             return run.output.decode(errors="replace") + run.errors
 
-        if (key := (patch.key, *paths)) not in self._findings:
+        if (key := patch.key) not in self._findings:
             try:
-                self._findings[key] = self.dialect.findings(paths, confine)
+                self._findings[key] = self.dialect.findings(sorted(patch.texts), confine)
             except SandboxError:  # then nothing is applied anyway
                 return []
         return self._findings[key]
