@@ -9,47 +9,84 @@ if TYPE_CHECKING:
     from types import CodeType, FrameType
     from typing import Any
 
+FREE_TOOL = 4  # of `sys.monitoring`, which keeps other numbers for debuggers and profilers
+
+
+class _Unseen:
+    def __init__(self, lines: "list[tuple[str, int]]", seen: "Callable[[tuple[str, int]], None]"):
+        self.lines, self._seen = set(lines), seen
+        self._paths: dict[str, str] = {}
+
+    def path(self, name: str) -> str:
+        if name not in self._paths:
+            self._paths[name] = os.path.realpath(name)
+        return self._paths[name]
+
+    def ran(self, line: "tuple[str, int]") -> None:
+        if line in self.lines:
+            self.lines.discard(line)
+            self._seen(line)
+
 
 def watch(lines: "list[tuple[str, int]]", seen: "Callable[[tuple[str, int]], None]") -> None:
-    pending = set(lines)
-    paths: dict[str, str] = {}
-    held: dict[CodeType, set[tuple[str, int]]] = {}
+    (_monitor if hasattr(sys, "monitoring") else _trace)(_Unseen(lines, seen))
+
+
+def _monitor(unseen: _Unseen) -> None:
+    """From Python 3.12, each line can be heard once and then run at full speed."""
+    monitoring = vars(sys)["monitoring"]
+
+    def on_line(code: "CodeType", number: int) -> "Any":
+        unseen.ran((unseen.path(code.co_filename), number))
+        return monitoring.DISABLE
+
+    monitoring.use_tool_id(FREE_TOOL, "reknit")
+    monitoring.register_callback(FREE_TOOL, monitoring.events.LINE, on_line)
+    monitoring.set_events(FREE_TOOL, monitoring.events.LINE)
+
+
+def _trace(unseen: _Unseen) -> None:
+    """Reading `f_code` calls every audit hook, so what runs often does without it."""
+    files = {path for path, _ in unseen.lines}
+    other_modules: dict[int, object] = {}  # their globals, kept so that no id is used again
+    tracers: dict[int, tuple[CodeType, set[int], Any]] = {}  # likewise
 
     def on_call(frame: "FrameType", event: str, argument: object) -> "Any":
-        code = frame.f_code
-        if code.co_filename not in paths:
-            path = os.path.realpath(code.co_filename)
-            paths[code.co_filename] = path if any(path == file for file, _ in lines) else ""
-        path = paths[code.co_filename]
-        if not path:
+        if id(frame.f_globals) in other_modules:
             return None
-        if code not in held:
-            held[code] = {(path, line) for line in _lines_of(code)}
-        return None if pending.isdisjoint(held[code]) else on_line
+        code = frame.f_code
+        if id(code) not in tracers:
+            path = unseen.path(code.co_filename)
+            if path not in files and frame.f_globals.get("__file__") == code.co_filename:
+                other_modules[id(frame.f_globals)] = frame.f_globals
+            numbers = {number for number in _lines_of(code) if (path, number) in unseen.lines}
+            tracers[id(code)] = code, numbers, tracer(path, numbers)
+        _, numbers, on_line = tracers[id(code)]
+        return on_line if numbers else None
 
-    def on_line(frame: "FrameType", event: str, argument: object) -> "Any":
-        line = (paths[frame.f_code.co_filename], frame.f_lineno)
-        if event == "line" and line in pending:
-            pending.discard(line)
-            seen(line)
-            # Tracing is slow, so it ends as soon as it has nothing more to learn.
-            if pending.isdisjoint(held[frame.f_code]):
-                frame.f_trace_lines = False
-            if not pending:
-                sys.settrace(None)
+    def tracer(path: str, numbers: "set[int]") -> "Any":
+        def on_line(frame: "FrameType", event: str, argument: object) -> "Any":
+            if frame.f_lineno in numbers and event == "line":
+                numbers.discard(frame.f_lineno)
+                unseen.ran((path, frame.f_lineno))
+                # Tracing is slow, so it ends as soon as it has nothing more to learn.
+                frame.f_trace_lines = bool(numbers)
+                if not unseen.lines:
+                    sys.settrace(None)
+            return on_line
+
         return on_line
 
     def start_thread(function: "Callable[..., object]", *rest: "Any", **options: "Any") -> "Any":
         def traced(*arguments: object, **keywords: object) -> object:
-            sys.settrace(on_call if pending else None)
+            sys.settrace(on_call if unseen.lines else None)
             return function(*arguments, **keywords)
 
         return start(traced, *rest, **options)
 
     # `threading` takes its starter from `_thread` when it is first imported.
     low_level = vars(__import__("_thread"))
-    name = "start_joinable_thread" if "start_joinable_thread" in low_level else "start_new_thread"
-    start, low_level[name] = low_level[name], start_thread
+    start, low_level["start_new_thread"] = low_level["start_new_thread"], start_thread
     if "threading" in sys.modules:
         sys.modules["threading"].settrace(on_call)
     sys.settrace(on_call)
