@@ -20,7 +20,7 @@ REPAIRS = 100_000
 
 def run(chance: random.Random) -> None:
     journal = Path(os.environ["XDG_STATE_HOME"], "reknit/journal.db")
-    for lines, earlier in ((SMALL, 0), (LARGE, REPAIRS)):
+    for lines, earlier in ((SMALL, 10), (LARGE, REPAIRS)):
         with timing.project(inputs.program(PYTHON, lines, chance, is_broken=True)) as made:
             fill(journal, earlier)
             made.seconds("reknit --dry-run main.py")
