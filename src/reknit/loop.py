@@ -21,7 +21,6 @@ from reknit.workspace import UNCHANGED, Unreadable
 
 MAX_FAULTS = 12
 MAX_RIVALS = 3
-UNWATCHED = "it rests on a model, which a running program takes only by tests=, confirm= or model="
 
 
 def heal(subject: Subject, failure: Failure, face: Face, journal: Journal) -> Finished:
@@ -106,8 +105,8 @@ class _Loop:
         while choice := self.mend(case, prover, proposers):
             # Models are asked only where the rules leave doubt, so one that survives has decided.
             survivors = [each.patch for each in case.attempts if each.result != "rejected"]
-            if not self.settings.trusts_models and any(each.guessed for each in survivors):
-                choice = replace(choice, doubt=choice.doubt or UNWATCHED)
+            if self.settings.distrust and any(each.guessed for each in survivors):
+                choice = replace(choice, doubt=choice.doubt or self.settings.distrust)
             trial = choice.best.trial
             if not trial or not trial.failure:
                 return choice

@@ -26,6 +26,7 @@ BLOCKING = "to wait here would block the event loop"
 NOT_WAITED = Resumption("held", BLOCKING)
 TAKEN = "repaired: the source was repaired after this call began"
 IDEMPOTENT = "idempotent=True allows a retry"
+UNWATCHED = "it rests on a model, which a running program takes only by tests=, confirm= or model="
 
 _turn = threading.Lock()
 _unhealed: dict[object, "Memory"] = {}
@@ -201,7 +202,7 @@ def _setup(options: Options, root: str) -> tuple[Project, Settings]:
     }
     chosen = settings.load({key: value for key, value in given.items() if value}, root, root)
     is_trusted = bool(options.model or options.tests or chosen.confirm)
-    return Project(root, chosen.editable), chosen._replace(trusts_models=is_trusted)
+    return Project(root, chosen.editable), chosen._replace(distrust="" if is_trusted else UNWATCHED)
 
 
 def _key(call: Call, project: Project) -> object:

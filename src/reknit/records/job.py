@@ -30,7 +30,7 @@ class Settings(NamedTuple):
     time_limit: float = 100.0
     timeout: float | None = None
     confirm: bool = False
-    trusts_models: bool = True  # False where nobody watches: what a model decides is suggested
+    distrust: str = ""  # where nobody watches: why what a model decides is only suggested
     dry_run: bool = False
     rerun: bool = False
     ci: bool = False
