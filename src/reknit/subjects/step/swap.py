@@ -19,6 +19,7 @@ from reknit.probe.runners.swap import functions_in, nested
 KIND = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 IMPORTS = (ast.Import, ast.ImportFrom)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 Texts = Mapping[str, tuple[str, str]]  # each file's text before and after
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -26,12 +27,11 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 class Version:
     def __init__(self, path: str, text: str) -> None:
-        self.tree = ast.parse(text, path)
+        self.tree, self._lines = ast.parse(text, path), text.split("\n")
         self.codes = nested(compile(text, path, "exec", dont_inherit=True))[1:]
         self._definitions = {
             (node.name, (node.decorator_list[0] if node.decorator_list else node).lineno): node
-            for node in ast.walk(self.tree)
-            if isinstance(node, FUNCTIONS)
+            for node in _functions(self.tree)
         }
 
     def named(self, qualname: str) -> list[CodeType]:
@@ -46,6 +46,9 @@ class Version:
 
     def definition(self, code: CodeType) -> Function | None:
         return self._definitions.get((code.co_name, code.co_firstlineno))
+
+    def heading(self, node: Function) -> list[str]:
+        return self._lines[node.lineno - 1 : node.body[0].lineno]
 
     @functools.cached_property
     def bound(self) -> set[str]:
@@ -73,8 +76,8 @@ class Swap:
         self._added = [
             node
             for node in self._new.tree.body
-            if _can_be_added(node) and ast.dump(node) not in known
-            if getattr(node, "name", "") not in self._old.bound
+            if _can_be_added(node) and getattr(node, "name", "") not in self._old.bound
+            if ast.dump(node) not in known
         ]
         self.lines = {node.lineno for node in self._added}  # they take effect with no call
         self.is_whole = self._old.top_level == self._new.top_level
@@ -94,14 +97,23 @@ class Swap:
     def _fits(self, old: CodeType, new: CodeType) -> bool:
         if old.co_freevars != new.co_freevars or (old.co_flags ^ new.co_flags) & KIND:
             return False
-        before, after = self._old.definition(old), self._new.definition(new)
-        if before and after and ast.dump(before.args) != ast.dump(after.args):
+        if changed := self._with_other_parameters(old, new):
+            before, after = changed
             try:
                 _changed_defaults(before, after)
             except ValueError:  # to work it out might do anything
                 return False
             self.lines |= set(range(after.lineno, max(after.body[0].lineno, after.lineno + 1)))
         return True
+
+    def _with_other_parameters(
+        self, old: CodeType, new: CodeType
+    ) -> tuple[Function, Function] | None:
+        """The two definitions, if their parameters differ."""
+        before, after = self._old.definition(old), self._new.definition(new)
+        if not before or not after or self._old.heading(before) == self._new.heading(after):
+            return None
+        return (before, after) if ast.dump(before.args) != ast.dump(after.args) else None
 
     def define(self, space: dict[str, Any], exactly: bool) -> None:
         futures = [
@@ -116,9 +128,8 @@ class Swap:
     def replace(self, function: FunctionType) -> None:
         old = function.__code__
         if new := self._codes.get(old):
-            before, after = self._old.definition(old), self._new.definition(new)
-            if before and after and ast.dump(before.args) != ast.dump(after.args):
-                _set_defaults(function, before, after)
+            if changed := self._with_other_parameters(old, new):
+                _set_defaults(function, *changed)
             function.__code__ = new
             linecache.checkcache(old.co_filename)
 
@@ -141,6 +152,14 @@ def runs(path: str, text: str, code: CodeType) -> bool:
     with contextlib.suppress(SyntaxError, ValueError):
         return code in version(path, text).named(code.co_qualname)
     return False
+
+
+def _functions(node: ast.AST) -> Iterator[Function]:
+    """Expressions are most of a tree, and hold no definition."""
+    for block in BLOCKS:
+        for each in getattr(node, block, ()):
+            yield from [each] if isinstance(each, FUNCTIONS) else ()
+            yield from _functions(each)
 
 
 def _can_be_added(node: ast.stmt) -> bool:

@@ -1,6 +1,7 @@
 """Run copies of failed calls. The sandbox starts this module, and names a file of orders."""
 
 import functools
+import gc
 import io
 import itertools
 import os
@@ -31,6 +32,7 @@ Task = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # syntax trees and copied state are no garbage
     with open(sys.argv[1], "rb") as file:
         orders = pickle.load(file)
     try:
