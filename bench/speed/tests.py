@@ -8,6 +8,7 @@ import timing
 from inputs import LANGUAGES, LARGE, PYTHON, SMALL
 
 PYTEST = "python -m pytest -q"
+TESTS_A_FILE = 200
 HOPELESS = {
     "shop.py": "def total(prices, tip):\n" + "    tip = [tip, len(prices) > 1]\n" * 12,
     "test_shop.py": "from shop import *\ndef test():\n    assert total([1, 2], 4) == 7\n",
@@ -46,11 +47,13 @@ def python_suite(numbers: dict[str, int]) -> tuple[str, dict[str, str]]:
 def node_suite(numbers: dict[str, int]) -> tuple[str, dict[str, str]]:
     source = inputs.definitions(LANGUAGES["JavaScript"], numbers)
     heading = "import test from 'node:test';\nimport { equal } from 'node:assert';\n"
-    tests = checks(numbers, "test('NAME', () => {\nBODY});\n", "  equal(shop.{}({}), {});\n")
-    return "node --test", {
-        "shop.mjs": source.replace("function", "export function"),
-        "shop.test.mjs": f"{heading}import * as shop from './shop.mjs';\n{tests}",
-    }
+    heading += "import * as shop from './shop.mjs';\n"
+    files, pairs = {"shop.mjs": source.replace("function", "export function")}, [*numbers.items()]
+    for at in range(0, len(pairs), TESTS_A_FILE):
+        some = dict(pairs[at : at + TESTS_A_FILE])
+        tests = checks(some, "test('NAME', () => {\nBODY});\n", "  equal(shop.{}({}), {});\n")
+        files[f"part{at}.test.mjs"] = heading + tests
+    return "node --test", files
 
 
 def pace() -> None:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import tree_sitter_go
@@ -101,6 +101,10 @@ class Dialect(dialect.Dialect):
     def test_variables(self) -> list[str]:
         path = os.pathsep.join([os.path.join(launching.PROBE, "go"), *os.get_exec_path()])
         return [*launcher.confined(self.project), f"PATH={path}", f"REKNIT_GO={self.executable}"]
+
+    def selection(self, tests: Sequence[str]) -> str:
+        functions = {test.partition("::")[2].partition("/")[0] for test in tests}
+        return f"^({'|'.join(sorted(functions))})$"
 
     def test_entries(self, entries: Entries, folder: str, output: str) -> Entries:
         return [*entries, *events.entries(folder, output, self.job.cwd, library.folder_of)]

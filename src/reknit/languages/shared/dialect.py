@@ -141,6 +141,10 @@ class Dialect:
         """Settings by which a test command in the sandbox reports each test."""
         raise NotImplementedError
 
+    def selection(self, tests: Sequence[str]) -> str:
+        """The value of `REKNIT_ONLY`, by which the probe has a runner pass over other tests."""
+        return "\n".join(tests)
+
     def test_entries(self, entries: Entries, folder: str, output: str) -> Entries:
         """The report's entries, with what the runner left in the folder or printed."""
         return entries

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Add each outcome of Minitest and RSpec to the report.
+# Add each outcome of Minitest and RSpec to the report, and pass over tests that are not wanted.
 module ReknitProbe
   def self.outcome(test, outcome, seconds, error)
     write('test', [test, outcome, seconds || 0])
@@ -55,6 +55,24 @@ module ReknitProbe
     end
   end
 
+  ONLY = ENV.fetch('REKNIT_ONLY', '').split("\n").freeze
+
+  module MinitestSelection
+    def runnable_methods
+      super.select { |each| ONLY.include?("#{name}::#{each}") }
+    end
+  end
+
+  module RSpecSelection
+    def filtered_examples
+      super.select { |each| ONLY.include?("#{each.id}::#{each.full_description}") }
+    end
+  end
+
+  SELECTIONS = {
+    'Minitest::Test' => MinitestSelection,
+    'RSpec::Core::ExampleGroup' => RSpecSelection
+  }.freeze
   REPORTERS = {
     'Minitest::CompositeReporter' => MinitestReporter,
     'RSpec::Core::Reporter' => RSpecReporter
@@ -62,8 +80,9 @@ module ReknitProbe
   NAME = Module.instance_method(:name)
   # The program loads its own runner, so each is joined as its reporter's class ends.
   TracePoint.new(:end) do |point|
-    reporter = REPORTERS[NAME.bind_call(point.self)]
-    point.self.prepend(reporter) if reporter
+    name = NAME.bind_call(point.self)
+    point.self.prepend(REPORTERS[name]) if REPORTERS[name]
+    point.self.singleton_class.prepend(SELECTIONS[name]) if SELECTIONS[name] && !ONLY.empty?
   end.enable
 
   at_exit { write('error', ['', describe($!), []]) if $! && !$!.is_a?(SystemExit) }

@@ -1,4 +1,4 @@
-"""Trials of small edits where no runner can be kept warm: whole runs, on all cores."""
+"""Trials of small edits where no runner can be kept warm: a run of the command each, on all cores."""
 
 import re
 from collections import Counter
@@ -15,6 +15,9 @@ from reknit.workspace import Workspace
 
 SLOWDOWN, SLACK_SECONDS = 4, 2
 REPEATS, LONGEST_SECONDS = 2, 3600
+MAX_SELECTED, WORTH_SELECTING_SECONDS = 50, 1
+
+RunOnly = Callable[[Patch, float, Sequence[str]], Results]  # it may pass over the other tests
 
 
 class ColdBench:
@@ -25,6 +28,7 @@ class ColdBench:
         results: Results,
         lines: dict[str, set[Line]],
         run: Callable[[Patch, float], Results],
+        run_only: RunOnly | None = None,
     ) -> None:
         self._workspace, self._base, self._results, self._run = workspace, base, results, run
         self._steady: set[str] = set()
@@ -48,6 +52,19 @@ class ColdBench:
         self.spectrum = Spectrum(
             {test: frozenset(own_lines(test) | lines[""]) for test in steady}, passing
         )
+
+        is_slow = min(each.ending.seconds for each in again) > WORTH_SELECTING_SECONDS
+        self._run_failing = self._selecting(run_only, steady) if run_only and is_slow else None
+
+    def _selecting(self, run: RunOnly, failing: list[str]) -> Callable[[Patch], Results] | None:
+        """A run of the failing tests, if they are few and fail by themselves too."""
+        half = len(self._results.outcomes) / 2
+        if len(failing) >= min(half, MAX_SELECTED):
+            return None
+        alone = run(self._base, self._seconds, failing)
+        if len(alone.outcomes) >= half or not set(alone.failing).issuperset(failing):
+            return None
+        return lambda patch: run(patch, self._seconds, failing)
 
     def heed(self, tests: Sequence[str]) -> list[str]:
         return []
@@ -76,13 +93,14 @@ class ColdBench:
             )
             for each in {edit.path for edit in edits}
         }
+        patch, failing = Patch({**self._base.texts, **texts}), self.spectrum.failing
         try:
-            after = self._run(Patch({**self._base.texts, **texts}), self._seconds)
+            if self._run_failing and _passed(self._run_failing(patch)).isdisjoint(failing):
+                return Screening(frozenset(), frozenset(failing), None)
+            passed = _passed(self._run(patch, self._seconds))
         except SandboxError as error:
             raise BenchError(str(error)) from error
-        passed = _passed(after)
         line = self._workspace.text(path, self._base).count("\n", 0, edits[0].start) + 1
-        failing = self.spectrum.failing
         through = {test for test in failing if (path, line) in failing[test]} or set(failing)
         broken = next((test for test in self._results.having("passed") if test not in passed), None)
         return Screening(frozenset(failing) & passed, frozenset(through - passed), broken)

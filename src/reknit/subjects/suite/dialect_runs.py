@@ -1,4 +1,4 @@
-"""Test commands in the languages other than Python. Each trial is a run of the whole command."""
+"""Test commands in the languages other than Python. Each trial is a run of the command."""
 
 import contextlib
 import os
@@ -60,8 +60,8 @@ class DialectRuns(Runs):
         self._seconds = self.seconds
         return results
 
-    def quickly(self, patch: Patch, seconds: float) -> Results:
-        return self._run(patch, patch, "", seconds)[0]
+    def quickly(self, patch: Patch, seconds: float, only: Sequence[str] = ()) -> Results:
+        return self._run(patch, patch, "", seconds, only)[0]
 
     def covering(
         self, patch: Patch, sources: Sequence[str]
@@ -77,11 +77,15 @@ class DialectRuns(Runs):
         return results, ran | {"": ran[""] | self._dialect.lines_run(probed)}
 
     def _run(
-        self, patch: Patch, shown: Patch, wanted: str, seconds: float
+        self, patch: Patch, shown: Patch, wanted: str, seconds: float, only: Sequence[str] = ()
     ) -> tuple[Results, Entries, bytes]:
         command = Command(self.job, self.folder)
         orders = f"REKNIT_ORDERS={os.path.join(command.folder, 'report')} 1 {wanted}"
-        variables = [orders, *self._dialect.test_variables()]
+        variables = [
+            orders,
+            f"REKNIT_ONLY={self._dialect.selection(only) if only else ''}",
+            *self._dialect.test_variables(),
+        ]
         run = self.confined(command, variables, self.workspace.encoded(shown), seconds)
         probed = command.report()
         entries = self._dialect.test_entries(
@@ -109,4 +113,4 @@ class DialectRuns(Runs):
         covered, lines = self.covering(base, failure.runtime.loaded)
         if set(covered.failing) != set(results.failing):  # the markers, or chance, changed the run
             return None
-        return ColdBench(self.workspace, base, results, lines, self.quickly)
+        return ColdBench(self.workspace, base, results, lines, self.quickly, self.quickly)
