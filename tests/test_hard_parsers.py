@@ -183,7 +183,7 @@ def test_a_file_of_jobs(damaged, tmp_path):
     for data in damaged(sample):
         (tmp_path / "jobs").write_bytes(data)
         try:
-            for order in jobs.read("jobs"):
+            for order in jobs.read("jobs", {}):
                 assert b"\0" not in os.fsencode("".join([*order.words, order.test, order.cwd]))
         except UsageError as error:
             refusals += 1

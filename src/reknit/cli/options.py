@@ -91,7 +91,7 @@ HELP = {
         "name the cause of a failure, and change nothing",
         "reknit why report.py sales.csv",
         LAST,
-        ("--patch", "--report", "--confirm", "--dry-run", "--rerun"),
+        ("--patch", "--report"),
     ),
     "pal": Command(
         "[options] SCRIPT [ARGS...]",

@@ -48,17 +48,19 @@ def _monitor(unseen: _Unseen) -> None:
 def _trace(unseen: _Unseen) -> None:
     """Reading `f_code` calls every audit hook, so what runs often does without it."""
     files = {path for path, _ in unseen.lines}
-    other_modules: dict[int, object] = {}  # their globals, kept so that no id is used again
+    libraries: dict[int, object] = {}  # their globals, kept so that no id is used again
     tracers: dict[int, tuple[CodeType, set[int], Any]] = {}  # likewise
 
     def on_call(frame: "FrameType", event: str, argument: object) -> "Any":
-        if id(frame.f_globals) in other_modules:
+        if id(frame.f_globals) in libraries:
             return None
         code = frame.f_code
         if id(code) not in tracers:
             path = unseen.path(code.co_filename)
-            if path not in files and frame.f_globals.get("__file__") == code.co_filename:
-                other_modules[id(frame.f_globals)] = frame.f_globals
+            # A project's module may `exec` watched code in its own globals. A library's will not.
+            is_library = "/lib/python" in path and path not in files
+            if is_library and frame.f_globals.get("__file__") == code.co_filename:
+                libraries[id(frame.f_globals)] = frame.f_globals
             numbers = {number for number in _lines_of(code) if (path, number) in unseen.lines}
             tracers[id(code)] = code, numbers, tracer(path, numbers)
         _, numbers, on_line = tracers[id(code)]
