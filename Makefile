@@ -29,12 +29,16 @@ debian-tools: $(BIN)/reknit
 test: tools
 	$(BIN)/pytest -n $$(($$(getconf _NPROCESSORS_ONLN) + 1)) -q
 
+# Any other work slows a model many times over, so only these run side by side.
+MODEL_FREE := tests/rules tests/languages $(wildcard tests/test_hard_*.py)
+
 test-full: test
 	scripts/install-sandbox-tests full
 	scripts/install-test-tools 1.7B
 	$(BIN)/python -m pip install --quiet --editable '.[dask,litellm]' pipx uv
 	scripts/install-runtimes newest
-	$(BIN)/pytest -q -m full
+	$(BIN)/pytest -n auto -q -m full $(MODEL_FREE)
+	$(BIN)/pytest -q -m full $(addprefix --ignore=,$(MODEL_FREE))
 	REKNIT_TEST_NEWEST=1 $(BIN)/pytest -n auto -q tests/languages
 
 # The README's two commands, where only git, make and Python are installed. It needs root.
