@@ -15,6 +15,7 @@ from conftest import MENDED, TYPO
 
 from reknit.batch import jobs as jobs_file
 from reknit.batch import packing
+from reknit.batch.ledger import Ledger, Result
 from reknit.batch.work import work
 
 SHARED = "def area(side):\n    return side * sdie\n\n\ndef half(number):\n    return nubmer / 2\n"
@@ -101,6 +102,19 @@ def test_its_jobs_stop_with_it_and_it_resumes_with_other_options(box):
     done = box.reknit("batch", "--timeout", "100", "--json", "jobs.jsonl")
     assert results(done.stdout) == [("quick", "repaired"), ("slow", "repaired")]
     assert (box.home / "runs").read_text() == "x" and not done.returncode
+
+
+def test_a_batch_from_a_pipe_resumes(box, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(box.home))
+    (box.home / "reknit").mkdir()
+    box.write("main.py", TYPO)
+    jobs(box, {"id": "one", "run": "main.py"})
+    orders = jobs_file.read(str(box.root / "jobs.jsonl"), {})
+    for name, known in (("first", []), ("second", ["one"])):
+        os.mkfifo(box.root / name)
+        with contextlib.closing(Ledger(str(box.root / name), orders)) as ledger:
+            assert list(ledger.results) == known
+            ledger.add(Result("one", "repaired", ""))
 
 
 def test_a_workers_copy_is_the_same_project_without_its_keys(box, monkeypatch):

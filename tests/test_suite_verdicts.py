@@ -3,6 +3,8 @@
 import pytest
 from shop import HARD, RIGHT, TESTS, WRONG, assert_verified, events, run
 
+from reknit.records.job import Job, Settings
+
 
 @pytest.mark.parametrize(
     "rewrite",
@@ -194,3 +196,18 @@ def test_a_passing_test_that_is_flaky_does_not_count_against_the_repair(box):
     result = run(box, WRONG, tests, "python -m unittest")
     assert_verified(box, result)
     assert "flaky: test_shop.T.test_moody" in result.last_line
+
+
+def test_a_script_that_crashes_is_not_mended_by_keeping_it_from_running(box):
+    source = (
+        "def main():\n    rows = []\n    print(max(rows))\nif __name__ == '__main__':\n    main()\n"
+    )
+    box.write("check.py", source)
+    result = box.reknit("--test", "python check.py")
+    assert result.verdict != "verified" and box.read("check.py") == source, result.stderr
+
+
+@pytest.mark.parametrize("start", ["", "set -e\n", "set -eu; set -o pipefail && "])
+def test_the_shells_options_are_no_part_of_the_command(start):
+    job = Job(f"{start}bash check.sh --all", (), "test", ".", Settings())
+    assert job.test_line == "bash check.sh --all"

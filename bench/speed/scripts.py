@@ -61,7 +61,8 @@ def healthy() -> None:
     with timing.project({"main.py": ""}) as made:
         bare, ours = made.compare("an empty script", PLAIN, OURS)
         if peer := os.environ["PEER"]:
-            made.compare("- the peer", PLAIN, f"{peer} main.py")
+            # Without this, a peer that uses LiteLLM looks for a price list online as it starts.
+            made.compare("- the peer", PLAIN, f"LITELLM_LOCAL_MODEL_COST_MAP=True {peer} main.py")
     with timing.project({"main.py": BUSY}) as made:
         plain, busy = made.medians(PLAIN, OURS)
     timing.show(
@@ -74,7 +75,7 @@ def healthy() -> None:
 def real_module(chance: random.Random) -> None:
     """Code that people wrote is denser than the generated kind."""
     found = importlib.util.find_spec(chance.choice(REAL_MODULES))
-    source = re.split(r"(?m)^if __name__ ==", Path(found.origin).read_text())[0]
+    source = re.sub(r"(?m)^if __name__ ==.*", "if False:", Path(found.origin).read_text())
     files = {"main.py": f"{source}\nfinal_total = 6\nprint(final_totla)\n"}
     label = f"a misspelt name in {found.name}, {source.count(chr(10)):,} lines"
     timing.compare(label, files, PLAIN, OURS, "repaired")

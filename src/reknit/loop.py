@@ -197,8 +197,8 @@ class _Loop:
             self.subject, self.case(self.failure, repair.patch)
         ):
             self.emit(Notice(f"not reached yet, and not changed: {failure.summary}"))
-            if attempt:
-                number = self.propose(attempt, failure, repair.patch)
+            number = attempt and self.propose(attempt, failure, repair.patch)
+            if number and not self.journal.problem:
                 self.emit(Notice(f"to take that too: reknit apply {number}"))
 
     def propose(

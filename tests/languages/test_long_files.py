@@ -57,3 +57,9 @@ def test_shellcheck_sees_of_a_long_script_just_what_a_patch_bears_on():
     ends = ("echo $totl\n", "echo $total\n")
     trees = (Tree(BASH, "main.sh", start + idle + end) for end in ends)
     assert excerpt.of(*trees) == tuple(start + "\n" * 600 + end for end in ends)
+
+
+def test_shellcheck_sees_the_uses_of_an_assignment_that_a_patch_removes():
+    rest = "f() {\n  echo 1\n}\n" * 200 + "echo $dest\n"
+    trees = (Tree(BASH, "main.sh", start + rest) for start in ("dest=out\n", ""))
+    assert all(text.endswith("echo $dest\n") for text in excerpt.of(*trees))

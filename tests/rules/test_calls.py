@@ -36,8 +36,10 @@ MENDED = [
     "import random\nprint(random.sample(«{1}¦sorted({1})», 1))",
     "from dataclasses import dataclass«¦, field»\n@dataclass\nclass Cart:\n    items: list = «[]¦field(default_factory=list)»\nprint(Cart())",
     "import dataclasses as dc\n@dc.dataclass(eq=False)\nclass Cart:\n    sizes: list = «[1]¦dc.field(default_factory=lambda: [1])»\nprint(Cart())",
+    "from dataclasses import dataclass, field\n@dataclass\nclass Cart:\n    items: list = field(«default=[]¦default_factory=list», repr=False)\nprint(Cart())",
 ]
 LEFT_ALONE = [
+    "from dataclasses import dataclass\nUSUAL = []\n@dataclass\nclass Cart:\n    items: list = USUAL\nprint(Cart())",
     "def cost(rate, hours):\n    return rate * hours\nprint(cost(3))",
     "def walk(node, parent, depth):\n    if depth < 2:\n        walk(node + 1, depth + 1 + 0 * parent)\n    print(node)\nwalk(0, 0)",
     "def one(a):\n    return a\nprint(one(1, 2))",

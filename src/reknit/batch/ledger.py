@@ -35,7 +35,9 @@ class Ledger:
             )
             seen[what] += 1
             self._keys[order.name] = f"{what}-{seen[what]}"
-        self._path = os.path.join(folders.state(), f"batch-{_digest(os.path.realpath(jobs_file))}")
+        # A pipe has a new name each time.
+        name = os.path.realpath(jobs_file) if os.path.isfile(jobs_file) else sorted(seen)
+        self._path = os.path.join(folders.state(), f"batch-{_digest(name)}")
         self._file = open(self._path, "a+")  # noqa: SIM115
         try:
             fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,5 +1,6 @@
 """What the user asked for. Named tuples, because dataclasses would slow every healthy run."""
 
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
@@ -65,6 +66,11 @@ class Job(NamedTuple):
         """The command as the user typed it after Reknit's options."""
         flag = {"module": ("-m",), "test": ("--test",)}.get(self.kind, ())
         return (*flag, self.target, *self.args)
+
+    @property
+    def test_line(self) -> str:
+        """A test command from its first program on, without any `set -e` before that."""
+        return re.sub(r"^\s*(set [-+][^\n;&]*(\n|;|&&)\s*)*", "", self.target) or self.target
 
 
 class Ending(NamedTuple):

@@ -14,7 +14,10 @@ def of(before: Tree, after: Tree) -> tuple[str, str]:
         return before.text, after.text
     old, new = (Code(tree, tree.root) for tree in (before, after))
     changed = set(re.findall(r"\w+", "".join(set(before.lines) ^ set(after.lines))))
-    names = changed & {*after.by_text("binding"), *after.by_text("function.name")}
+    parts = ("binding", "function.name")
+    names = changed & {
+        name for tree in (before, after) for part in parts for name in tree.by_text(part)
+    }
     idle = {
         text
         for text in set(texts(old.children)) & set(texts(new.children))

@@ -45,12 +45,12 @@ class Launcher(launching.Launcher):
 
     def _program(self, is_trial: bool, stack: contextlib.ExitStack) -> str:
         name = os.path.basename(self.script).removesuffix(".go")
-        temporary = os.environ.get("TMPDIR") or "/tmp"
+        temporary = os.path.abspath(os.environ.get("TMPDIR") or "/tmp")
         if is_trial or self.project.seal:  # a sandbox has a temporary folder of its own
             return os.path.join(temporary, f"reknit-{name}")
         # To import tempfile would add a tenth to what Reknit costs a healthy run.
         parent = os.environ.get("GOTMPDIR") or temporary  # set where /tmp may hold no programs
-        folder = os.path.join(parent, f"reknit-{os.urandom(8).hex()}")
+        folder = os.path.join(os.path.abspath(parent), f"reknit-{os.urandom(8).hex()}")
         os.mkdir(folder, 0o700)
         stack.callback(subprocess.run, ["/bin/rm", "-rf", folder])
         return os.path.join(folder, name)

@@ -25,7 +25,8 @@ SYNTAX, UNTYPED, TYPES = (
 JAVASCRIPT = Grammar(tree_sitter_javascript.language, SYNTAX, UNTYPED)
 TYPESCRIPT = Grammar(tree_sitter_typescript.language_typescript, SYNTAX, TYPES)
 TSX = Grammar(tree_sitter_typescript.language_tsx, SYNTAX, TYPES)
-UNPARSED = r"error TS1\d{3}:"
+# The parser's own errors. After others from 1000 up, tsc goes on to check types.
+UNPARSED = r"error TS1(00[235]|01[01]|068|109|110|12[4-9]|13[0-8]|14[146]|16[01]|43[4-9]|472):"
 
 
 class Dialect(dialect.Dialect):

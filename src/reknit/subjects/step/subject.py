@@ -71,7 +71,11 @@ class _Running:
         if trial.failure or trial.obstacle:
             return trial
         sources = self.failure.runtime.loaded
-        if word := steering.borrowed(self.workspace, patch, sources, self._call):
+        try:
+            word = steering.borrowed(self.workspace, patch, sources, self._call)
+        except pickling.Uncopyable as error:  # another thread is changing an argument
+            return replace(trial, obstacle=str(error))
+        if word:
             return replace(trial, obstacle=f"only the step's arguments speak for {word!r}")
         if not self._gate:
             return trial

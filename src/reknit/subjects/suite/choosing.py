@@ -21,7 +21,7 @@ PROGRAMS = {
 
 def runs_for(job: Job, project: Project, first: Results, junit: Sequence[str]) -> Runs:
     if not (first.runners or first.errors) or first.language != "python":
-        words = re.findall(r"[^\s;&|()'\"]+", job.target)
+        words = re.findall(r"[^\s;&|()'\"]+", job.test_line)
         named = {os.path.realpath(os.path.join(job.cwd, word)) for word in words[:2]}
         sources = surroundings.sources_in(project.root)
         first.language = _language(words, sources, project, named)

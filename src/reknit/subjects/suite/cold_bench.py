@@ -1,5 +1,6 @@
 """Trials of small edits where no runner can be kept warm: a run of the command each, on all cores."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -73,33 +74,31 @@ class ColdBench:
         return False
 
     def screen(self, candidates: Sequence[Sequence[Edit]]) -> list[Screening]:
-        with ThreadPoolExecutor(cores()) as pool:
-            screenings = list(pool.map(self._screen, candidates))
-            # Among many runs, a test that seldom passes does so by luck.
-            for edits, first in zip(candidates, screenings, strict=True):
-                if new := first.mended - self._steady:
-                    again = [each.mended for each in pool.map(self._screen, [edits] * REPEATS)]
-                    if lucky := sorted(new - new.intersection(*again)):
-                        self.flaky += lucky
-                        raise BenchError(f"{lucky[0]} is flaky, so it is no evidence for an edit")
-                    self._steady |= new
-        return screenings
+        try:
+            with ThreadPoolExecutor(cores()) as pool:
+                return list(pool.map(self._screen, candidates))
+        except SandboxError as error:
+            raise BenchError(str(error)) from error
 
     def _screen(self, edits: Sequence[Edit]) -> Screening:
-        path = edits[0].path
+        path, failing = edits[0].path, self.spectrum.failing
         texts = {
             each: applied(
                 self._workspace.text(each, self._base), [e for e in edits if e.path == each]
             )
             for each in {edit.path for edit in edits}
         }
-        patch, failing = Patch({**self._base.texts, **texts}), self.spectrum.failing
-        try:
-            if self._run_failing and _passed(self._run_failing(patch)).isdisjoint(failing):
-                return Screening(frozenset(), frozenset(failing), None)
-            passed = _passed(self._run(patch, self._seconds))
-        except SandboxError as error:
-            raise BenchError(str(error)) from error
+        patch = Patch({**self._base.texts, **texts})
+        run_whole = functools.partial(self._run, patch, self._seconds)
+        run_quick = functools.partial(self._run_failing, patch) if self._run_failing else run_whole
+        passed = _passed(run_quick())
+        if self._run_failing and not passed.isdisjoint(failing):
+            passed = _passed(run_whole())
+        # Among many runs, a test that seldom passes does so by luck.
+        for _ in range(REPEATS):
+            if new := passed.intersection(failing) - self._steady:
+                passed -= new - _passed(run_quick())
+        self._steady |= passed.intersection(failing)
         line = self._workspace.text(path, self._base).count("\n", 0, edits[0].start) + 1
         through = {test for test in failing if (path, line) in failing[test]} or set(failing)
         broken = next((test for test in self._results.having("passed") if test not in passed), None)

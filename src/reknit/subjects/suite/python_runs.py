@@ -50,7 +50,7 @@ class PythonRuns(Runs):
         results = self.run(UNCHANGED)
         if not results.runners and not results.errors and 0 < results.ending.status < 126:
             ran, scripts = self._covering(UNCHANGED)
-            judges = plain_checks.judges(self.job.target, ran, scripts)
+            judges = plain_checks.judges(self.job.test_line, ran, scripts)
             paths = sorted({path for path, _ in ran})
             if judges is not None and any(map(self.project.may_edit, set(paths) - judges)):
                 results.runtime = self.runtime | {"loaded": paths}
@@ -88,7 +88,9 @@ class PythonRuns(Runs):
 
     def bench(self, base: Patch, results: Results, failure: Failure) -> Bench | ColdBench | None:
         if not results.runners:
-            ran = self._covering(base)[0] if failure.kind != "syntax" else None
+            # With no test to pass, any edit that keeps a crashing script from running would do.
+            is_judged = failure.error.is_a("AssertionError", "Failed")
+            ran = self._covering(base)[0] if is_judged else None
             return ColdBench(self.workspace, base, results, {"": ran}, self._run) if ran else None
         if not results.having("failed"):
             return None

@@ -85,7 +85,7 @@ class Runs:
 
     def tools(self) -> list[str]:
         # A tool such as mypy may be installed apart from the runtime.
-        program = os.path.realpath(shutil.which(self.job.target.split()[0]) or "/bin/sh")
+        program = os.path.realpath(shutil.which(self.job.test_line.split()[0]) or "/bin/sh")
         return [os.path.dirname(os.path.dirname(program))]
 
     @functools.cached_property
