@@ -1,4 +1,4 @@
-"""Trials of small edits where no runner can be kept warm: a run of the command each, on all cores."""
+"""Trials of small edits where no runner can be kept warm: runs of the command, on all cores."""
 
 import functools
 import re
