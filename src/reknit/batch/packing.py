@@ -61,7 +61,9 @@ def unpacked(archive: bytes, order: Order) -> Iterator[Order]:
 
         root, cwd, flags = prefix + order.root, prefix + order.cwd, dict(order.flags)
         with tarfile.open(fileobj=io.BytesIO(archive)) as file:
-            file.extractall(root, filter="data")
+            # Debian 12's Python has no filters. The sender may run code here anyway.
+            file.extraction_filter = getattr(tarfile, "data_filter", None)
+            file.extractall(root)
         os.makedirs(cwd, exist_ok=True)
         # It marks the root, as a `.git` that stayed behind may have done.
         open(os.path.join(root, "reknit.toml"), "a").close()
