@@ -1,7 +1,9 @@
 """What `reknit pal` adds: a model that answers orders, saving, and `why` and `fix` at the prompt."""
 
+import os
 import re
 import threading
+import time
 
 import pytest
 from conftest import tool
@@ -101,7 +103,8 @@ def test_a_model_that_cannot_be_reached_leaves_the_order_to_the_human(box):
 
 
 def test_why_fix_and_restart_after_a_crash(box, python):
-    box.write("main.py", CRASH)
+    tomorrow = time.time() + 86400  # a file's date says nothing of when it changed
+    os.utime(box.write("main.py", CRASH), (tomorrow, tomorrow))
     terminal = box.terminal("pal", "--python", python, "main.py")
     terminal.sendline("2")
     type_in(terminal, "why")

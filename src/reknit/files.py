@@ -47,6 +47,14 @@ def replace(path: str, old: bytes, new: bytes) -> None:
         os.utime(path, (time.time(), max(time.time(), int(before.st_mtime) + 1)))
 
 
+def changed_since(path: str, moment: float) -> bool:
+    """Not by the time of modification, which `replace`, `tar` and `cp -p` set as they please."""
+    try:
+        return os.stat(path).st_ctime >= moment
+    except OSError:
+        return False
+
+
 def is_torn(current: bytes, old: bytes, new: bytes) -> bool:
     """Whether `current` is what a write in place leaves if it, or its rollback, stops halfway."""
     restored = len(os.path.commonprefix([current, old]))

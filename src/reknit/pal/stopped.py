@@ -1,10 +1,9 @@
 """A program at pal's prompt, as a Subject. Its trials run it again with the same dialogue."""
 
-import os
-import time
 from collections.abc import Collection
 from typing import Any
 
+from reknit import files
 from reknit.case import Case
 from reknit.languages import report
 from reknit.languages.python import static
@@ -95,7 +94,7 @@ class Stopped(Script):
         assert subject.failure
         subject.workspace = WithOrders(project, evidence["orders"], subject.failure.runtime)
         for path in subject.workspace.hosts:
-            if os.path.exists(path) and evidence["started"] < os.path.getmtime(path) < time.time():
+            if files.changed_since(path, evidence["started"]):
                 raise ReknitError(f"{shown(path)} has changed since it was loaded; `restart` first")
         subject.language, subject.has_failed = _Python(), evidence["has_failed"]
         return subject

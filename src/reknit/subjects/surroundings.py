@@ -1,6 +1,5 @@
 """The files around a run: what it read, what changed, and what its trials may see."""
 
-import contextlib
 import hashlib
 import os
 from collections import deque
@@ -54,8 +53,7 @@ def changed_files(folders: Iterable[str], since: float, heard: Collection[str]) 
     for entry in nearest_files(folder for folder in set(folders) if not is_shared(folder)):
         explained = entry.path.removesuffix("-wal").removesuffix("-shm") in known
         if not explained and not entry.name.endswith((*CODE, ".log")):
-            with contextlib.suppress(OSError):
-                changed += [entry.path] * (entry.stat(follow_symlinks=False).st_mtime >= since)
+            changed += [entry.path] * files.changed_since(entry.path, since)
     return list(dict.fromkeys(changed))[:MAX_MOUNTS]
 
 

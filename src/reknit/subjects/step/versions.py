@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Mapping
 
+from reknit import files
 from reknit.journal import Journal
 from reknit.probe.runners.swap import functions_in
 from reknit.records.repair import Patch
@@ -105,5 +106,5 @@ def _running(path: str, now: str, earlier: list[str]) -> str:
         return known[-1] if known[-1] in earlier else now
     codes = {function.__code__ for _, function in functions_in(path.__eq__)}
     # A changed import or default leaves the functions as they were, so time settles a tie.
-    texts = [*earlier, now] if os.path.getmtime(path) > heard.STARTED else [now, *earlier]
+    texts = [*earlier, now] if files.changed_since(path, heard.STARTED) else [now, *earlier]
     return max(texts, key=lambda text: sum(swap.runs(path, text, code) for code in codes))
