@@ -27,8 +27,8 @@ from reknit.subjects.stage import Stage
 from reknit.workspace import UNCHANGED, Workspace
 
 COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
-# How many times the real run a trial may last. Before Python 3.12, to watch lines is to trace.
-SLOWDOWN, WATCHED_SLOWDOWN = 3, 10
+# How many times the real run a trial may last. With a patch, it has further to go.
+SLOWDOWN, PATCHED_SLOWDOWN = 3, 10
 
 
 class Script:
@@ -278,7 +278,7 @@ class Script:
         variant: variants.Variant | None = None,
     ) -> tuple[Trial, Footprint]:
         session = self._stage.session
-        slowdown = WATCHED_SLOWDOWN if watch else SLOWDOWN
+        slowdown = PATCHED_SLOWDOWN if watch else SLOWDOWN
         limit = self.job.settings.timeout or max(seconds, slowdown * self._ending.seconds)
         files = {**self._witness.files(patch, watch), **(variant.files if variant else {})}
         stdin = Input(variant.stdin) if variant else self._program.stdin
