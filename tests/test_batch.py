@@ -6,12 +6,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 import shop
 from conftest import MENDED, TYPO
+from workbench import RIVALS, RIVALS_TESTS, has_ended, until
 
 from reknit.batch import jobs as jobs_file
 from reknit.batch import packing
@@ -29,11 +29,10 @@ def results(output):
     return [(each["job"], each["verdict"]) for each in map(json.loads, output.splitlines())]
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+def started(box, name):
+    """The process of a gated script."""
+    path = box.home / name
+    return psutil.Process(int(until(lambda: path.exists() and path.read_text())))
 
 
 def gated(box, name):
@@ -88,16 +87,29 @@ def test_jobs_that_share_a_file_do_not_collide(box):
     assert box.read("shapes.py") == SHARED.replace("sdie", "side").replace("nubmer", "number")
 
 
+def test_a_tie_saves_each_rival(box):
+    box.write("main.py", RIVALS)
+    box.write("test_main.py", RIVALS_TESTS)
+    jobs(box, {"test": shop.PYTEST})
+    line = box.reknit("batch", "jobs.jsonl").stdout
+    assert "to take it: reknit apply 1 or 2" in line and box.read("main.py") == RIVALS
+    taken = []
+    for number in "12":
+        assert box.reknit("apply", number).returncode == 0
+        taken.append(box.read("main.py"))
+        box.reknit("undo", number)
+    assert len({RIVALS, *taken}) == 3
+
+
 def test_its_jobs_stop_with_it_and_it_resumes_with_other_options(box):
     box.write(
         "quick/main.py", f"print(end='x', file=open({str(box.home / 'runs')!r}, 'a'))\n{TYPO}"
     )
     jobs(box, {"id": "quick", "run": "quick/main.py"}, gated(box, "slow"))
     with box.start("batch", "--workers", "1", "--json", "jobs.jsonl") as first:
-        wait_for(lambda: (box.home / "slow").exists() and (box.home / "slow").read_text())
-        script = psutil.Process(int((box.home / "slow").read_text()))
+        script = started(box, "slow")
         first.kill()
-    wait_for(lambda: not script.is_running() or script.status() == psutil.STATUS_ZOMBIE)
+    until(lambda: has_ended(script))
     (box.home / "go").touch()
     done = box.reknit("batch", "--timeout", "100", "--json", "jobs.jsonl")
     assert results(done.stdout) == [("quick", "repaired"), ("slow", "repaired")]
@@ -127,8 +139,11 @@ def test_a_workers_copy_is_the_same_project_without_its_keys(box, monkeypatch):
     box.write("shop/tools/main.py", source)
     jobs(box, {"run": "shop/tools/main.py"})
     (order,) = jobs_file.read(str(box.root / "jobs.jsonl"), {})
-    answer = work(order, packing.packed(order.root))
-    assert answer.contents == {"page_cache/sums.py": (TYPO.encode(), MENDED.encode())}, answer
+    with packing.unpacked(packing.packed(order.root), order) as copy:
+        answer = work(copy)
+    assert answer.saved[0].contents == {"page_cache/sums.py": (TYPO.encode(), MENDED.encode())}, (
+        answer
+    )
     assert answer.is_proved and not box.journal.exists()
 
 
@@ -150,47 +165,59 @@ def test_a_bad_line_is_named_and_nothing_runs(box, line, cause):
     assert (done.returncode, box.read("main.py")) == (2, TYPO) and cause in done.stderr
 
 
-@pytest.mark.full
-def test_a_cluster_loses_no_job_with_a_worker_and_applies_none_twice(box, tmp_path):
-    def dask(*words):
-        options = [
-            "--host",
-            "127.0.0.1",
-            "--no-dashboard",
-            "--dashboard-address",
-            "127.0.0.1:0",
-            "--scheduler-file",
-            found,
-        ]
-        process = subprocess.Popen(
-            [sys.executable, "-m", "dask", *words, *options],
-            env=box.env,
-            cwd=box.home,
-            start_new_session=True,
-        )
-        stack.callback(process.wait)
+def kill(process):
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+@pytest.fixture
+def cluster(box, tmp_path):
+    """A way to start a batch on it, and its two workers."""
+    found = tmp_path / "scheduler.json"
+    options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+    def owned(process):
+        stack.enter_context(process)
         stack.callback(kill, process)
         return process
 
-    def kill(process):
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+    def dask(*words):
+        command = [sys.executable, "-m", "dask", *words, *options, "--scheduler-file", found]
+        return owned(subprocess.Popen(command, env=box.env, cwd=box.home, start_new_session=True))
 
-    found, names = tmp_path / "scheduler.json", ["a", "b", "c", "d"]
-    jobs(box, *(gated(box, name) for name in names))
+    def batch():
+        words = ["--json", "--workers", "3", "--scheduler", address, "jobs.jsonl"]
+        return owned(box.start("batch", *words))
+
     with contextlib.ExitStack() as stack:
         dask("scheduler", "--port", "0")
-        wait_for(lambda: found.exists() and found.read_text().endswith("}"))
-        workers = [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        until(lambda: found.exists() and found.read_text().endswith("}"))
         address = json.loads(found.read_text())["address"]
-        batch = stack.enter_context(
-            box.start("batch", "--json", "--workers", "3", "--scheduler", address, "jobs.jsonl")
-        )
-        stack.callback(kill, batch)
-        wait_for(lambda: sum((box.home / name).exists() for name in names) == 2)
-        kill(workers[0])
-        (box.home / "go").touch()
-        output, errors = batch.communicate(timeout=120)
+        yield batch, [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+
+
+@pytest.mark.full
+def test_a_cluster_loses_no_job_with_a_worker_and_applies_none_twice(box, cluster):
+    (start, workers), names = cluster, ["a", "b", "c", "d"]
+    jobs(box, *(gated(box, name) for name in names))
+    batch = start()
+    until(lambda: sum((box.home / name).exists() for name in names) == 2)
+    kill(workers[0])
+    (box.home / "go").touch()
+    output, errors = batch.communicate(timeout=120)
     assert sorted(results(output)) == [(name, "repaired") for name in names], errors
     assert all(box.read(f"{name}/main.py").endswith(MENDED) for name in names)
     assert len(box.reknit("log").stdout.splitlines()) == len(names)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("way", [signal.SIGINT, signal.SIGKILL])
+def test_a_clusters_jobs_stop_with_their_caller_and_resume(box, cluster, way):
+    start, _ = cluster
+    jobs(box, gated(box, "slow"))
+    batch, script = start(), started(box, "slow")
+    batch.send_signal(way)
+    assert batch.wait(120) == -way
+    until(lambda: has_ended(script))
+    (box.home / "go").touch()
+    assert results(start().communicate(timeout=120)[0]) == [("slow", "repaired")]

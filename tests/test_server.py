@@ -5,7 +5,7 @@ import sqlite3
 import psutil
 import pytest
 from conftest import MENDED, TYPO
-from workbench import WAITS, submission, until
+from workbench import WAITS, command_of, has_ended, submission, until
 
 from reknit.server.schemas import MAX_QUEUED
 
@@ -143,14 +143,3 @@ def test_a_flood_of_output_is_cut_in_the_middle(box, workbench):
     output = workbench().run({"script": "main.py"})["output"]
     assert "bytes left out" in output and len(output) < 200_000
     assert output.splitlines()[-1].startswith("99999 ")
-
-
-def command_of(process):
-    try:
-        return " ".join(process.cmdline())
-    except psutil.Error:
-        return ""
-
-
-def has_ended(process):
-    return not command_of(process)

@@ -4,6 +4,7 @@ import json
 import time
 
 import httpx
+import psutil
 import pytest
 from conftest import TYPO
 
@@ -38,6 +39,17 @@ def until(condition, seconds=120):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return result
+
+
+def command_of(process):
+    try:
+        return " ".join(process.cmdline())
+    except psutil.Error:
+        return ""
+
+
+def has_ended(process):
+    return not command_of(process)
 
 
 class Workbench:

@@ -2,11 +2,9 @@
 
 import contextlib
 import json
-import logging
 import os
 import sys
 import time
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,14 +14,13 @@ from tqdm import tqdm
 
 from reknit import settings
 from reknit.batch import jobs
-from reknit.batch.dispatch import APPLIED, GONE, Crew, Dispatcher
+from reknit.batch.dispatch import APPLIED, Crew, Dispatcher
 from reknit.batch.ledger import Ledger, Result
+from reknit.batch.work import work
 from reknit.cli import options, wording
 from reknit.cores import usable_cores
 from reknit.journal import Journal
-from reknit.records.job import ReknitError, UsageError
-
-CONNECT_SECONDS = 10
+from reknit.records.job import UsageError
 
 
 def run(words: list[str]) -> int:
@@ -78,7 +75,8 @@ def _line(result: Result) -> wording.Line:
     step = {"suggested": "to take it: reknit apply"} | dict.fromkeys(
         APPLIED, "to undo: reknit undo"
     )
-    parts = [result.message, result.verdict in step and f"{step[result.verdict]} {result.id}"]
+    numbers = " or ".join(map(str, (result.id, *result.rivals)))
+    parts = [result.message, result.verdict in step and f"{step[result.verdict]} {numbers}"]
     said = "; ".join(part for part in parts if part)
     style = wording.VERDICT_STYLES.get(result.verdict, "")
     return f"{result.job}: {result.verdict}" + f": {said}" * bool(said), style
@@ -89,35 +87,16 @@ def _cores(workers: int | None) -> Iterator[Crew]:
     size = workers or usable_cores()
     executor = ThreadPoolExecutor(size)
     try:
-        yield Crew(executor, lambda: size, shares_disk=True)
+        yield Crew(lambda order: executor.submit(work, order), lambda: size)
     finally:
         executor.shutdown(wait=False)  # after Ctrl-C, the jobs stop when this process does
 
 
-@contextlib.contextmanager
-def _cluster(address: str, workers: int | None) -> Iterator[Crew]:
+def _cluster(address: str, workers: int | None) -> contextlib.AbstractContextManager[Crew]:
     try:
-        from distributed import Client
+        from reknit.batch import cluster
     except ImportError:
         raise UsageError(
             "--scheduler needs Dask: install Reknit with its extra, as in pip install '.[dask]'"
         ) from None
-    # Neither advice on sending less nor the traceback of a lost connection is for our user.
-    warnings.filterwarnings("ignore", "Sending large graph")
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ReknitError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-
-    def threads() -> int:
-        try:
-            return int(sum(client.nthreads().values()))
-        except OSError:
-            raise ReknitError(GONE) from None
-
-    with client:
-        if not threads():
-            _say(f"waiting for a worker; start one with: dask worker {address}")
-        executor = client.get_executor(pure=False)
-        yield Crew(executor, lambda: workers or threads() + 1, shares_disk=False)
+    return cluster.crew(address, workers, _say)

@@ -3,14 +3,13 @@
 import os
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from dataclasses import dataclass, replace
 
 from reknit import settings
-from reknit.batch import packing
 from reknit.batch.jobs import Order
 from reknit.batch.ledger import Ledger, Result
-from reknit.batch.work import Answer, work
+from reknit.batch.work import Answer, Saved
 from reknit.journal import Journal
 from reknit.records.job import ReknitError
 from reknit.records.repair import Verdict
@@ -21,9 +20,8 @@ GONE = "the cluster has gone; the same command resumes"
 
 @dataclass(frozen=True)
 class Crew:
-    executor: Executor
+    start: Callable[[Order], Future[Answer]]
     size: Callable[[], int]  # workers may join a cluster
-    shares_disk: bool
 
 
 class Dispatcher:
@@ -46,7 +44,7 @@ class Dispatcher:
                 held = self._held[order.root]
                 waiting.extendleft(reversed([held.popleft() for _ in range(min(len(held), size))]))
                 answer = _answer(future)
-                sources = {_whole(order, path) for path in (*answer.sources, *answer.contents)}
+                sources = {_whole(order, path) for path in answer.sources}
                 is_stale = not sources.isdisjoint(self._written[written_before:])
                 if is_stale and answer.is_repeatable:
                     waiting.appendleft(order)
@@ -60,29 +58,31 @@ class Dispatcher:
             self._held[order.root].append(order)
             return
         try:
-            archive = None if self._crew.shares_disk else packing.packed(order.root)
-            future = self._crew.executor.submit(work, order, archive)
+            future = self._crew.start(order)
         except (ReknitError, OSError) as error:
             future = Future()
             future.set_exception(error)
         self._running[future] = order, len(self._written)
 
     def _settled(self, order: Order, answer: Answer, is_stale: bool) -> Result:
-        verdict, message, number = answer.verdict, answer.message, None
-        if entry := answer.entry:
-            contents = {_whole(order, path): pair for path, pair in answer.contents.items()}
-            if answer.is_proved and is_stale:
-                message = "another job changed its source, and a second run might repeat an effect"
-            elif answer.is_proved and not (message := _withheld(order)):
-                verdict = "verified" if order.test else "repaired"
-                reasons = [each.reason for each in entry.changes]
-                message = "; ".join([*reasons, "proved in the sandbox, and not run again"])
-            entry = replace(entry, project=order.root, id=0, message=message)
-            number = self._journal.add(entry, contents, (None, b""))
-        result = Result(order.name, verdict, message, number, answer.tokens, answer.cost)
+        verdict, message = answer.verdict, answer.message
+        if answer.is_proved and is_stale:
+            message = "another job changed its source, and a second run might repeat an effect"
+        elif answer.is_proved and not (message := _withheld(order)):
+            verdict = "verified" if order.test else "repaired"
+            reasons = [each.reason for each in answer.saved[0].entry.changes]
+            message = "; ".join([*reasons, "proved in the sandbox, and not run again"])
+        number = self._save(order, answer.saved[0], message) if answer.saved else None
+        rivals = [self._save(order, each, "", number) for each in answer.saved[1:]]
+        result = Result(order.name, verdict, message, number, answer.tokens, answer.cost, rivals)
         # Noted before it is written, so that a kill in between neither loses nor repeats it.
         self._ledger.add(result)
         return self._carried_out(result)
+
+    def _save(self, order: Order, saved: Saved, message: str, beside: int | None = None) -> int:
+        entry = replace(saved.entry, project=order.root, id=0, message=message, beside=beside)
+        contents = {_whole(order, path): pair for path, pair in saved.contents.items()}
+        return self._journal.add(entry, contents, (None, b""))
 
     def _carried_out(self, result: Result) -> Result:
         if result.verdict not in APPLIED or not result.id:

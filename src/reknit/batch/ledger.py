@@ -22,6 +22,7 @@ class Result:
     id: int | None = None
     tokens: int = 0
     cost: float | None = 0.0
+    rivals: Sequence[int] = ()
 
 
 class Ledger:

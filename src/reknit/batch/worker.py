@@ -7,7 +7,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from reknit.batch.jobs import Order
-from reknit.batch.work import Answer
+from reknit.batch.work import Answer, Saved
 from reknit.cli.main import job_of
 from reknit.records.job import ReknitError
 from reknit.running import lifeline
@@ -57,13 +57,23 @@ def _healed(subject: "Script | Suite", root: str) -> Answer:
     end = loop.heal(subject, failure, face, journal)
     assert end.id
     said = [face.failure, end.message, *face.notices] if end.verdict == "unfixed" else []
+    saved = [
+        Saved(
+            entry,
+            {
+                os.path.relpath(path, root): pair
+                for path, pair in journal.contents(entry.id).items()
+            },
+        )
+        for entry in journal.run_of(end.id)
+    ]
+    loaded = [os.path.relpath(path, root) for path in failure.runtime.loaded]
     return Answer(
         end.verdict,
         "; ".join(said) or end.reason or end.message,
-        journal.entry(end.id),
+        tuple(saved),
         end.proved,
-        {os.path.relpath(path, root): pair for path, pair in journal.contents(end.id).items()},
-        tuple(os.path.relpath(path, root) for path in failure.runtime.loaded),
+        (*loaded, *(path for each in saved for path in each.contents)),
         not (isinstance(subject, Script) and subject.effects()),
         end.tokens,
         end.cost,
