@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from conftest import MENDED, TYPO, tool
 from playwright.sync_api import expect, sync_playwright
 from workbench import (
+    FILLS_HOME,
     RIGHT_SLUG,
     RIVALS,
     RIVALS_TESTS,
@@ -17,6 +18,7 @@ from workbench import (
     SLUG_TESTS,
     WAITS,
     WRONG_SLUGS,
+    small_home,
     submission,
 )
 
@@ -254,6 +256,16 @@ def test_rivals_stand_side_by_side_with_what_separates_them(page, workbench):
     one.get_by_role("button", name="Apply").click()
     expect(one.get_by_role("alert")).to_contain_text("undo that first")
     audit(page, "rivals")
+
+
+def test_a_diff_that_a_full_disk_cannot_take_is_shown(box, page, workbench):
+    box.write("main.py", FILLS_HOME + TYPO)
+    server = workbench(under=small_home(box))
+    page.goto(server.address.replace("/?", f"/repairs/{server.submit({'script': 'main.py'})}?"))
+    expect(verdict(page)).to_contain_text(re.compile("Suggested.*disk is full"))
+    expect(page.get_by_role("article")).to_contain_text(re.compile(r"Not saved.*\+print", re.S))
+    expect(page.get_by_role("article").get_by_role("button")).to_have_count(0)
+    audit(page, "full-disk")
 
 
 def test_no_token_no_sandbox_no_repair_and_the_reference(box, page, workbench):

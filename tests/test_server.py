@@ -5,7 +5,7 @@ import sqlite3
 import psutil
 import pytest
 from conftest import MENDED, TYPO
-from workbench import WAITS, command_of, has_ended, submission, until
+from workbench import FILLS_HOME, WAITS, command_of, has_ended, small_home, submission, until
 
 from reknit.server.schemas import MAX_QUEUED
 
@@ -136,6 +136,23 @@ def test_a_second_server_leaves_the_jobs_of_the_first_until_it_dies(box, workben
     assert "already in use" in box.reknit("serve", "--port", first.port).stderr
     first.kill()
     assert list(second.stream(job))[-1]["status"] == "interrupted"
+
+
+def test_a_full_disk_still_gets_the_diff_and_the_cause(box, workbench):
+    box.write("main.py", FILLS_HOME + TYPO)
+    box.write("clear.py", "import os\nos.remove(os.path.expanduser('~/filler'))\n")
+    server = workbench(under=small_home(box))
+    for request in ({"script": "main.py"}, submission()):  # it fills, and then it is full
+        job = server.run(request)
+        assert job["verdict"] == "suggested" and "disk is full" in job["message"]
+        (repair,) = job["repairs"]
+        assert repair["state"] == "none" and "+print(total)" in repair["diff"]
+    assert box.read("main.py") == FILLS_HOME + TYPO
+    assert [each["verdict"] for each in server.api.get("/jobs").json()["jobs"]] == ["suggested"]
+
+    assert server.run({"script": "clear.py"})["verdict"] == "healthy"
+    job = server.run(submission())
+    assert (job["id"], job["verdict"]) == (2, "repaired")
 
 
 def test_a_flood_of_output_is_cut_in_the_middle(box, workbench):

@@ -1,12 +1,13 @@
 """A real `reknit serve` for the tests of the API and of the page. PYTEST_DONT_REWRITE"""
 
 import json
+import subprocess
 import time
 
 import httpx
 import psutil
 import pytest
-from conftest import TYPO
+from conftest import REKNIT, TYPO
 
 SLUG = "def slug(title):\n    return title\n"
 SLUG_TESTS = """from slugs import slug
@@ -26,6 +27,13 @@ RIGHT_SLUG = 'def slug(title):\n    return title.lower().replace(" ", "-")'
 RIVALS = "def area(width, height):\n    return width % height\n"
 RIVALS_TESTS = "from main import area\n\n\ndef test_area():\n    assert area(2, 2) == 4\n    assert area(0, 0) == 0\n"
 WAITS = "import time\nprint('waiting')\ntime.sleep(600)\n"
+FILLS_HOME = "import os\nos.system('cat /dev/zero > ~/filler')\n"
+
+
+def small_home(box):
+    """A command under which home is a disk of 1 MB."""
+    mounts = ["--dev-bind", "/", "/", "--size", str(1 << 20), "--tmpfs", box.home]
+    return ["bwrap", "--die-with-parent", *mounts]
 
 
 def submission(source=TYPO, tests=None, **options):
@@ -53,8 +61,18 @@ def has_ended(process):
 
 
 class Workbench:
-    def __init__(self, box, *words):
-        self.process = box.start("serve", *words)
+    def __init__(self, box, *words, under=()):
+        pipe = subprocess.PIPE
+        self.process = subprocess.Popen(
+            [*under, REKNIT, "serve", *words],
+            cwd=box.root,
+            env=box.env,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            text=True,
+            start_new_session=True,
+        )
         self.address = self.process.stdout.readline().rpartition(" ")[2].strip()
         assert self.address, self.process.stderr.read()
         self.url, self.token = self.address.split("/?token=")
@@ -106,8 +124,8 @@ def workbench(box):
     """Start a server in the box's project. It must end with nothing on stderr."""
     started = []
 
-    def start(*words):
-        started.append(Workbench(box, "--port", "0", *words))
+    def start(*words, **options):
+        started.append(Workbench(box, "--port", "0", *words, **options))
         return started[-1]
 
     yield start

@@ -146,10 +146,13 @@ def read_job(job: Found, services: Uses) -> Job:
     message = services.store.last_message(job.id)
     if entries and job.status == "finished":
         message = message or entries[0].message
+    repairs = [results.repair(entry, journal) for entry in entries if entry.state != "none"]
+    if job.verdict == "suggested":
+        repairs += map(results.unsaved, services.store.proposals(job.id)[len(repairs) :])
     return Job(
         **vars(job),
         message=message,
-        repairs=[results.repair(entry, journal) for entry in entries if entry.state != "none"],
+        repairs=repairs,
         is_writable=all(_is_writable(entry, services) for entry in entries),
     )
 

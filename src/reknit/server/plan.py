@@ -12,7 +12,7 @@ from reknit.languages import SUFFIXES
 from reknit.project import Project
 from reknit.records.job import COMMAND_LINE, Job, Settings, UsageError
 from reknit.server.schemas import File, NewJob
-from reknit.server.site import Site, is_test, submissions
+from reknit.server.site import Site, is_test
 
 SUBMITTED_SECONDS = 30
 MAX_NAME, MAX_PATH = 200, 1000  # bytes
@@ -33,13 +33,13 @@ class Plan(NamedTuple):
     contents: dict[str, bytes]  # the files to write first
 
 
-def plan(request: NewJob, site: Site, number: int) -> Plan:
-    """Raises UsageError for a request that cannot be run. Writes nothing."""
+def plan(request: NewJob, site: Site, folder: str) -> Plan:
+    """Raises UsageError for a request that cannot be run. `folder` is for submitted files."""
     if request.script and request.test:
         raise UsageError("give a script or a test command, not both")
     settings = _settings(request, site)
     if request.files:
-        return _submitted(request, settings, os.path.join(submissions(), str(number)))
+        return _submitted(request, settings, folder)
     if request.tests:
         raise UsageError("there are tests, but no source files to repair")
     project = Project(site.root, settings.editable)

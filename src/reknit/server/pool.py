@@ -22,8 +22,8 @@ from reknit.records.job import ReknitError
 from reknit.secrets import Masker
 from reknit.server.events import Changed
 from reknit.server.plan import plan
-from reknit.server.schemas import NewJob, Summary
-from reknit.server.site import Site
+from reknit.server.schemas import OPEN, NewJob, Summary
+from reknit.server.site import Site, submissions
 from reknit.server.store import Store
 
 # Without -P, a project's own json.py would be imported into Reknit.
@@ -67,7 +67,7 @@ class Pool:
 
     def submit(self, request: NewJob) -> Summary | None:
         """None if the queue is full."""
-        job, mask = plan(request, self._site, 0).job, Masker().mask
+        job, mask = plan(request, self._site, submissions()).job, Masker().mask
         details = {"command": mask(shlex.join(job.words)), "bug": mask(job.settings.bug)}
         details["origin"] = "submitted" if request.files else "project"
         queued = self._store.create(self._id, self._site.cwd, details, request.model_dump_json())
@@ -99,12 +99,15 @@ class Pool:
                 if process := self._launch(job):
                     self._follow(job, process)
             except Exception as error:  # a full disk, say: later jobs may fare better
-                traceback.print_exc()
-                with contextlib.suppress(Exception):
-                    self._store.move(job, "running", Changed("failed", str(error)))
+                if not isinstance(error, ReknitError | OSError):
+                    traceback.print_exc()
+                for status in OPEN:
+                    with contextlib.suppress(Exception):
+                        self._store.move(job, status, Changed("failed", str(error)))
 
     def _launch(self, job: int) -> subprocess.Popen[bytes] | None:
-        orders = json.dumps([job, self._site, self._store.request(job)]).encode()
+        request, refusal = self._store.request(job), self._store.refusals.get(job)
+        orders = json.dumps([job, self._site, request, refusal]).encode()
         with self._turn:
             if self.stopping.is_set() or not self._store.move(job, "queued", Changed("running")):
                 return None

@@ -2,6 +2,7 @@
 
 import os
 import re
+from typing import Any
 
 from reknit import diffs, folders
 from reknit.cli import exports
@@ -26,6 +27,11 @@ def repair(entry: Entry, journal: Journal) -> Repair:
         diff=entry.diff,
         files=files,
     )
+
+
+def unsaved(proposed: dict[str, Any]) -> Repair:
+    """From its event, where the journal could not take it."""
+    return Repair.model_validate(proposed | {"state": "none", "failure": "", "files": []})
 
 
 def contents(entry: Entry, journal: Journal) -> dict[str, tuple[bytes, bytes]]:

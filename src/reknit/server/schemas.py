@@ -95,7 +95,7 @@ class Repair(BaseModel):
     """A saved patch. `reknit apply` and `reknit undo` know it by the same number."""
 
     id: int
-    state: State
+    state: State = Field(description="`none` if it could not be saved: then it has only its diff.")
     failure: Shown
     changes: list[Reason]
     proof: Shown

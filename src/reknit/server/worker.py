@@ -9,6 +9,7 @@ import json
 import os
 import shutil
 import sys
+import tempfile
 import time
 import traceback
 from collections.abc import Mapping
@@ -25,7 +26,7 @@ from reknit.server.events import Changed
 from reknit.server.plan import Plan, plan
 from reknit.server.relay import Relay
 from reknit.server.schemas import NewJob
-from reknit.server.site import Site
+from reknit.server.site import Site, submissions
 from reknit.subjects import first_run, sealed
 from reknit.subjects.suite.subject import QUICK_SECONDS, Suite
 
@@ -33,8 +34,10 @@ from reknit.subjects.suite.subject import QUICK_SECONDS, Suite
 class JobJournal(Journal):
     """Saves the first repair under the job's own number."""
 
-    def __init__(self, number: int, is_trusted: bool) -> None:
-        super().__init__()
+    def __init__(self, number: int, is_trusted: bool, refusal: str | None) -> None:
+        """`refusal`: why the journal did not take the job. Its number is then not set aside."""
+        super().__init__(or_in_memory=True, is_kept=not refusal)
+        self.problem = self.problem or refusal
         self._number, self._is_trusted = number, is_trusted
 
     def add(
@@ -50,11 +53,13 @@ class JobJournal(Journal):
 
 def main() -> None:
     with open(int(sys.argv[1])) as orders:
-        number, site, request = json.load(orders)
+        number, site, request, refusal = json.load(orders)
     face = Relay(os.fdopen(os.dup(1), "w"))
     try:
         lifeline.hold()
-        _work(number, NewJob.model_validate_json(request), Site(*site), face)
+        with _folder(number, refusal) as folder:
+            job = NewJob.model_validate_json(request)
+            _work(number, job, Site(*site), face, os.path.realpath(folder), refusal)
     except KeyboardInterrupt:
         face.send(Changed("cancelled"))
     except (ReknitError, SandboxError, OSError) as error:
@@ -64,15 +69,24 @@ def main() -> None:
         face.send(Changed("failed", "Reknit itself failed; the output has the traceback"))
 
 
-def _work(number: int, request: NewJob, site: Site, face: Relay) -> None:
-    planned = plan(request, site, number)
+def _folder(number: int, refusal: str | None) -> contextlib.AbstractContextManager[str]:
+    """For submitted files. Those of a job that is not in the journal are not kept either."""
+    if refusal:
+        return tempfile.TemporaryDirectory(prefix="reknit-")
+    return contextlib.nullcontext(os.path.join(submissions(), str(number)))
+
+
+def _work(
+    number: int, request: NewJob, site: Site, face: Relay, folder: str, refusal: str | None
+) -> None:
+    planned = plan(request, site, folder)
     what = "the tests" if planned.job.kind == "test" else planned.job.target
     face.emit(Working(f"running {what}" + " in the sandbox" * (not planned.is_trusted)))
     with contextlib.closing(_first_run(planned, site.root, request.stdin.encode())) as subject:
         if not subject.failure:
             return face.emit(Finished("healthy", 0))
         face.workspace = subject.workspace
-        with contextlib.closing(JobJournal(number, planned.is_trusted)) as journal:
+        with contextlib.closing(JobJournal(number, planned.is_trusted, refusal)) as journal:
             loop.heal(subject, subject.failure, face, journal)
     return None
 

@@ -652,6 +652,7 @@ export interface components {
             id: number;
             /**
              * State
+             * @description `none` if it could not be saved: then it has only its diff.
              * @enum {string}
              */
             state: "none" | "saved" | "applied" | "undone";

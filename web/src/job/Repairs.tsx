@@ -3,13 +3,14 @@ import { Check, Copy, Download, FileDown, Split, Undo2 } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, byId, data, queries, type Job, type Repair } from "../api/client";
 import { FileDiff, type Layout } from "../code/FileDiff";
+import { TextDiff } from "../code/TextDiff";
 import { Badge, Segments } from "../ui/controls";
 import { Callout } from "../ui/states";
 import { Prose } from "../ui/text";
 import { proposerName, sentence } from "../ui/words";
 import type { Story } from "./story";
 
-const STATES = { applied: "Applied", undone: "Undone", saved: "Not applied", none: "" };
+const STATES = { applied: "Applied", undone: "Undone", saved: "Not applied", none: "Not saved" };
 
 export function Repairs({ job, story }: { job: Job; story: Story }) {
   const areRivals = job.verdict === "suggested" && job.repairs.length > 1;
@@ -52,6 +53,7 @@ export function Repairs({ job, story }: { job: Job; story: Story }) {
 function Card(props: { job: Job; repair: Repair; layout: Layout; aside: string }) {
   const { job, repair, layout, aside } = props;
   const isApplied = repair.state === "applied";
+  const isSaved = repair.state !== "none";
   const { path } = byId(repair.id).params;
   const patch = () => data(api.GET("/api/jobs/{id}/patch", { params: { path }, parseAs: "blob" }));
 
@@ -85,25 +87,27 @@ function Card(props: { job: Job; repair: Repair; layout: Layout; aside: string }
           </span>
           {aside && <small>{aside}</small>}
         </h3>
-        <div className="actions">
-          <button
-            className="quiet"
-            onClick={() => action.mutate(actions.copy, { onSuccess: () => setCopied(true) })}
-          >
-            {isCopied ? <Check /> : <Copy />} {isCopied ? "Copied" : "Copy"}
-          </button>
-          <button className="quiet" onClick={() => action.mutate(actions.download)}>
-            <Download /> Download patch
-          </button>
-          {job.is_writable && (
+        {isSaved && (
+          <div className="actions">
             <button
-              className={isApplied ? undefined : "primary"}
-              onClick={() => action.isPending || action.mutate(() => actions.write())}
+              className="quiet"
+              onClick={() => action.mutate(actions.copy, { onSuccess: () => setCopied(true) })}
             >
-              {isApplied ? <Undo2 /> : <Check />} {isApplied ? "Undo" : "Apply"}
+              {isCopied ? <Check /> : <Copy />} {isCopied ? "Copied" : "Copy"}
             </button>
-          )}
-        </div>
+            <button className="quiet" onClick={() => action.mutate(actions.download)}>
+              <Download /> Download patch
+            </button>
+            {job.is_writable && (
+              <button
+                className={isApplied ? undefined : "primary"}
+                onClick={() => action.isPending || action.mutate(() => actions.write())}
+              >
+                {isApplied ? <Undo2 /> : <Check />} {isApplied ? "Undo" : "Apply"}
+              </button>
+            )}
+          </div>
+        )}
       </header>
       {action.error && <Callout tone="bad" text={sentence(action.error.message)} />}
       <ul className="reasons">
@@ -129,13 +133,14 @@ function Card(props: { job: Job; repair: Repair; layout: Layout; aside: string }
           <FileDiff file={file} layout={layout} />
         </div>
       ))}
+      {!isSaved && <TextDiff diff={repair.diff} />}
       {!job.is_writable && (
         <footer>
           This is in another project. Use{" "}
           <code>{`reknit ${isApplied ? "undo" : "apply"} ${repair.id}`}</code>.
         </footer>
       )}
-      {job.origin === "submitted" && (
+      {isSaved && job.origin === "submitted" && (
         <footer>Apply and Undo act on this job's copy. Download the change to keep it.</footer>
       )}
     </article>
