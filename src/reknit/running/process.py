@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import select
 import signal
 import subprocess
 import threading
@@ -16,12 +15,15 @@ GRACE_SECONDS = 2
 PASSED_ON = ("HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM")
 
 # A signal to the whole process group, such as Ctrl-C, reaches the program by itself; one to
-# Reknit alone must be passed on. This bystander in the group tells the two apart. It also ends
-# the program if Reknit is killed outright.
+# Reknit alone must be passed on. This bystander in the group tells the two apart: it answers each
+# line with its count of signals. The last line names the program, which it ends if Reknit is
+# killed outright.
 BYSTANDER = f"""
-trap 'heard=1; echo' {" ".join(PASSED_ON)}
-while heard=; read -r line || [ "$heard" ]; do :; done
-kill -KILL "$1"
+count=0; trap 'count=$((count + 1))' {" ".join(PASSED_ON)}
+while before=$count; do
+    if read -r line; then program=$line; echo $count; elif [ $count = $before ]; then break; fi
+done
+kill -KILL "$program"
 """
 
 Streams = tuple[int | None, int | None, int | None]
@@ -36,23 +38,26 @@ def run(
 ) -> Ending:
     started = time.perf_counter()
     stdin, stdout, stderr = streams
-    try:
-        # Inherited descriptors stay open: `<(command)` in a shell is one.
-        child = subprocess.Popen(
-            command,
-            cwd=cwd,
-            env=environment,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-            close_fds=False,
-        )
-    except OSError as error:
-        raise UsageError(f"cannot run {command[0]}: {error.strerror}") from error
     expired = threading.Event()
-    with _passing_signals(child) as received, _alarm(child, timeout, expired):
-        status = child.wait()
-    return Ending(status, time.perf_counter() - started, expired.is_set(), bool(received))
+    # The relay stands ready first: a program may be signalled the moment that it shows life.
+    with _passing_signals() as relay:
+        try:
+            # Inherited descriptors stay open: `<(command)` in a shell is one.
+            child = subprocess.Popen(
+                command,
+                cwd=cwd,
+                env=environment,
+                stdin=stdin,
+                stdout=stdout,
+                stderr=stderr,
+                close_fds=False,
+            )
+        except OSError as error:
+            raise UsageError(f"cannot run {command[0]}: {error.strerror}") from error
+        relay.lead_to(child)
+        with _alarm(child, timeout, expired):
+            status = child.wait()
+    return Ending(status, time.perf_counter() - started, expired.is_set(), relay.has_had_stop)
 
 
 @contextlib.contextmanager
@@ -96,30 +101,63 @@ def _send(processes: list[int], number: int) -> None:
             os.kill(process, number)
 
 
+class _Relay:
+    def __init__(self, bystander: subprocess.Popen[bytes]) -> None:
+        self.has_had_stop = False
+        self._bystander = bystander
+        self._child: subprocess.Popen[bytes] | None = None
+        self._waiting: list[int] = []
+        self._is_busy = True
+        self._settled = self._count()  # by its answer, its trap is set
+
+    def lead_to(self, child: subprocess.Popen[bytes]) -> None:
+        self._child = child
+        self._count()
+        self._pass_on()
+
+    def hear(self, number: int, _frame: object) -> None:
+        if number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+            self.has_had_stop = True
+        self._waiting.append(number)
+        if not self._is_busy:  # one handler can interrupt another
+            self._pass_on()
+
+    def _pass_on(self) -> None:
+        assert self._child
+        self._is_busy = True
+        while self._waiting:
+            time.sleep(0.05)  # a service manager signals one process after another
+            number = self._waiting.pop(0)
+            if self._count() > self._settled:
+                self._settled += 1
+            else:
+                self._child.send_signal(number)
+        self._is_busy = False
+
+    def _count(self) -> int:
+        asking, answers = self._bystander.stdin, self._bystander.stdout
+        assert asking and answers
+        with contextlib.suppress(BrokenPipeError):
+            asking.write(b"%d\n" % self._child.pid if self._child else b"\n")
+        return int(answers.readline() or 0)
+
+
 @contextlib.contextmanager
-def _passing_signals(child: subprocess.Popen[bytes]) -> Iterator[list[int]]:
-    """Yields the list of signals received that ask the program to stop."""
-    received: list[int] = []
+def _passing_signals() -> Iterator[_Relay]:
     pipe = subprocess.PIPE
-    command = ["/bin/sh", "-c", BYSTANDER, "reknit", str(child.pid)]
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as bystander:
-        assert bystander.stdout
-        heard = bystander.stdout.fileno()
-
-        def pass_on(number: int, _frame: object) -> None:
-            if number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
-                received.append(number)
-            if not (select.select([heard], [], [], 0.05)[0] and os.read(heard, 1)):
-                child.send_signal(number)
-
+    command = ["/bin/sh", "-c", BYSTANDER, "reknit"]
+    with subprocess.Popen(
+        command, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+    ) as bystander:
+        relay = _Relay(bystander)
         numbers = [signal.Signals[f"SIG{name}"] for name in PASSED_ON]
         previous = {
-            number: signal.signal(number, pass_on)
+            number: signal.signal(number, relay.hear)
             for number in numbers
             if signal.getsignal(number) != signal.SIG_IGN  # as under `nohup`
         }
         try:
-            yield received
+            yield relay
         finally:
             bystander.kill()
             for number, handler in previous.items():
