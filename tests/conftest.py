@@ -1,3 +1,4 @@
+import contextlib
 import json
 import math
 import os
@@ -140,6 +141,15 @@ class Box:
         (folder / "python").symlink_to(os.path.realpath(sys.executable))
         assert not shutil.which("bwrap", path=folder)
         self.env |= {"PATH": str(folder), "REKNIT_SANDBOX": "bubblewrap"}
+
+
+@contextlib.contextmanager
+def reserved_port():
+    """For a server that sets SO_REUSEADDR, as most do. Meanwhile nobody else is given the port."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
 
 
 @pytest.fixture

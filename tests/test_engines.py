@@ -3,15 +3,15 @@
 import hashlib
 import json
 import os
+import re
 import shutil
-import socket
 import subprocess
 import time
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import pytest
-from conftest import TOOLS, tool
+from conftest import TOOLS, reserved_port, tool
 
 from reknit.llm import ollama
 from reknit.llm.anthropic import Messages
@@ -25,9 +25,13 @@ CALCULATOR = Path(__file__).parent.parent / "examples/calculator.py"
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+def port():
+    with reserved_port() as number:
+        yield number
+
+
+@pytest.fixture(scope="module")
+def address(port, tmp_path_factory):
     env = {
         "OLLAMA_HOST": f"127.0.0.1:{port}",
         "OLLAMA_MODELS": str(TOOLS / "models"),
@@ -146,10 +150,8 @@ def test_a_model_from_the_hub_is_downloaded_once_with_progress(box, serve):
     terminal.expect(r"of 10\d MB")
     terminal.expect(r"s, [1-9]\d* tokens")
     assert "has no Q2_K GGUF file" in box.reknit("--model", "hf/some/repo:Q2_K", "main.py").stderr
-    assert (
-        "cannot"
-        not in box.reknit("--model", "hf/some/repo:q4_k_m", "--max-iter", "1", "main.py").stderr
-    )
+    again = box.reknit("--model", "hf/some/repo:q4_k_m", "--max-iter", "1", "main.py")
+    assert re.search(r"s, [1-9]\d* tokens", again.last_line)
     assert downloads == ["tiny-q4_k_m.gguf"]
 
 

@@ -5,12 +5,11 @@ import doctest
 import functools
 import re
 import shutil
-import socket
 from http.server import SimpleHTTPRequestHandler
 
 import pexpect
 import pytest
-from conftest import tool
+from conftest import reserved_port, tool
 from manual import PAGES, ROOT, blocks
 
 PROMPT = "<ready>"
@@ -81,10 +80,9 @@ def change(path, diff):
 @pytest.fixture
 def ports(serve):
     """The ports that pages name, each with one of this test's own in its place."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        workbench = free.getsockname()[1]
     examples = functools.partial(SimpleHTTPRequestHandler, directory=ROOT / "examples")
-    return {"7356": str(workbench), "8000": serve(examples).partition(":")[2]}
+    with reserved_port() as workbench:
+        yield {"7356": str(workbench), "8000": serve(examples).partition(":")[2]}
 
 
 @pytest.mark.parametrize("page", pages_with("console"))
@@ -94,8 +92,9 @@ def test_a_page_shows_what_its_commands_print(box, model, ports, page):
     box.env["REKNIT_MODEL"] = "none"
     model.says("pal.RESULT = sum(prices)", model="qwen2.5-coder")
     if page == "docs/extending.md":  # its reader works in a clone
+        half_written = shutil.ignore_patterns("*.pyc.*")  # by another test's import
         for folder in ("src", "examples"):
-            shutil.copytree(ROOT / folder, box.root / folder)
+            shutil.copytree(ROOT / folder, box.root / folder, ignore=half_written)
         box.env["PYTHONPATH"] = str(box.root / "src")
     else:
         shutil.copytree(ROOT / "examples", box.root, dirs_exist_ok=True)

@@ -3,7 +3,6 @@
 import glob
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from http.server import BaseHTTPRequestHandler
@@ -11,6 +10,7 @@ from http.server import BaseHTTPRequestHandler
 import psycopg
 import pytest
 from back_ends import BACK_ENDS, flags_for
+from conftest import reserved_port
 
 REPORT = """
     import os
@@ -28,9 +28,7 @@ def port():
     programs = max(glob.glob("/usr/lib/postgresql/*/bin"))
     # PostgreSQL will not run as root.
     user = {"user": "nobody"} if os.getuid() == 0 else {}
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
+    with reserved_port() as port, tempfile.TemporaryDirectory() as folder:
         shutil.chown(folder, user.get("user", os.getuid()))
 
         def run(program, *words):
