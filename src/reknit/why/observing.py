@@ -15,7 +15,7 @@ from reknit.workspace import UNCHANGED, Unreadable
 
 MAX_CAUSES = 3
 MAX_CODE = 160
-SEARCH_SECONDS = 8
+SEARCH_SECONDS, REPLAY_SECONDS = 8, 10
 
 Blamed = Iterator[tuple[Line, str]]
 
@@ -57,7 +57,7 @@ def _explained(subject: Subject, case: Case, face: Face) -> Explained:
             return lines & dict(blamed).keys() or lines
         if failure.tests or subject.reproduce(failure, face):
             return lines
-        trial = subject.attempt(UNCHANGED, UNCHANGED, lines, 1)
+        trial = subject.attempt(UNCHANGED, UNCHANGED, lines, REPLAY_SECONDS)
         # Tracing may slow a long run so much that it is stopped short of the line that matters.
         return trial.ran if trial.ran and trial.failure and not trial.obstacle else lines
 
