@@ -1,5 +1,7 @@
 """What the probe sees, on each Python."""
 
+import re
+
 import pytest
 from conftest import MENDED, TYPO, tool
 
@@ -7,6 +9,8 @@ PLACES = {
     "thread": "import threading\ndef work():\n    total = 6\n    print(totla)\nthreading.Thread(target=work).start()\n",
     "task": "import asyncio\nasync def work():\n    total = 6\n    print(totla)\nasync def main():\n    asyncio.ensure_future(work())\n    await asyncio.sleep(0.01)\nasyncio.run(main())\n",
     "worker": "import multiprocessing\ndef work(total):\n    return totla\nif __name__ == '__main__':\n    with multiprocessing.Pool(1) as pool:\n        print(*pool.map(work, [6]))\n",
+    "worker that starts afresh": "import multiprocessing\ndef work(total):\n    return totla\nif __name__ == '__main__':\n    with multiprocessing.get_context('spawn').Pool(1) as pool:\n        print(*pool.map(work, [6]))\n",
+    "handler that logs and returns": "import logging, sys\ndef main(total):\n    try:\n        print(totla)\n    except Exception:\n        logging.exception('failed')\n        return 1\nsys.exit(main(6))\n",
     "handler that exits": "import sys\ntotal = 6\ntry:\n    print(totla)\nexcept Exception:\n    sys.exit(1)\n",
     "handler that raises": "total = 6\ntry:\n    print(totla)\nexcept Exception as error:\n    raise RuntimeError('the job failed') from error\n",
     "comprehension": "print(*[totla for total in [6]])\n",
@@ -21,6 +25,45 @@ def test_a_fault_is_found_wherever_it_is(box, python, place):
     assert (result.verdict, result.stdout, result.returncode) == ("repaired", "6\n", 0), (
         result.stderr
     )
+
+
+def test_an_error_that_was_logged_before_the_exit_gets_its_own_next_step(box):
+    source = PLACES["handler that logs and returns"].replace("totla", "open('absent.csv')")
+    assert "absent.csv" in box.heal(source).last_line
+
+
+def test_a_logged_error_is_let_go_and_is_not_blamed_for_a_later_refusal(box):
+    source = """
+        import sys, traceback
+        class Lock:
+            def __del__(self):
+                print("released")
+        def work(lock):
+            return totla
+        try:
+            work(Lock())
+        except NameError:
+            traceback.print_exc()
+        print("going on")
+        sys.exit("no such user")
+    """
+    result = box.heal(source)
+    assert (result.verdict, result.stdout) == ("left", "released\ngoing on\n")
+
+
+@pytest.mark.parametrize(
+    "line", ["«import util¦from . import util»\nsix = util.six", "from «util¦.util» import six"]
+)
+def test_a_module_of_the_same_package_is_not_one_to_install(box, line):
+    box.write("app/util.py", "six = 6\n")
+    box.write("app/core.py", re.sub("«(.*?)¦.*?»", r"\1", line))
+    assert box.heal("from app.core import six\nprint(six)\n").stdout == "6\n"
+    assert box.read("app/core.py") == re.sub("«.*?¦(.*?)»", r"\1", line)
+
+
+def test_a_module_named_after_the_package_that_it_wraps_needs_that_package(box):
+    box.write("app/kestrel.py", "import kestrel\n")
+    assert box.heal("import app.kestrel\n").last_line.count("pip install kestrel") == 1
 
 
 def test_a_fault_in_a_task_group(box):

@@ -14,7 +14,17 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 USER = "nobody"
-LEFT_OUT = ("reknit", "anthropic", "openai", "litellm", "django", "mypy", "playwright", "numpy")
+LEFT_OUT = (
+    "reknit",
+    "anthropic",
+    "openai",
+    "litellm",
+    "django",
+    "mypy",
+    "playwright",
+    "numpy",
+    "pandas",
+)
 
 pytestmark = pytest.mark.skipif(os.getuid() != 0, reason="every test is run by an ordinary user")
 

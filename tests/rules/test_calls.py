@@ -37,8 +37,18 @@ MENDED = [
     "from dataclasses import dataclass«¦, field»\n@dataclass\nclass Cart:\n    items: list = «[]¦field(default_factory=list)»\nprint(Cart())",
     "import dataclasses as dc\n@dc.dataclass(eq=False)\nclass Cart:\n    sizes: list = «[1]¦dc.field(default_factory=lambda: [1])»\nprint(Cart())",
     "from dataclasses import dataclass, field\n@dataclass\nclass Cart:\n    items: list = field(«default=[]¦default_factory=list», repr=False)\nprint(Cart())",
+    "rows = [3, -4]\nrows.sort(«¦key=»abs)\nprint(rows)",
+    "print(sorted([1], «¦key=»lambda n: -n))",
+    "def pad(text, *, width):\n    return text * width\nwidth = 2\nprint(pad('a', «¦width=»width))",
+    "from datetime import timedelta\nprint(timedelta(«day¦days»=1))",
+    "from collections import defaultdict\nrows = defaultdict(«[]¦list»)\nprint(rows[1])",
+    "import re\nprint(re.match('(?P<month>.)', '1').group('«mnth¦month»'))",
+    "print('{name} has {count}'.format(name='a', «cuont¦count»=2))",
+    "def timed(work):\n    def wrapper():\n        «¦return »work()\n    return wrapper\n@timed\ndef load():\n    return [1]\nprint(len(load()))",
 ]
 LEFT_ALONE = [
+    "import json\nprint(json.dumps([1], 2))",
+    "print('{name} on {date}'.format(name='a', user='b'))",
     "from dataclasses import dataclass\nUSUAL = []\n@dataclass\nclass Cart:\n    items: list = USUAL\nprint(Cart())",
     "def cost(rate, hours):\n    return rate * hours\nprint(cost(3))",
     "def walk(node, parent, depth):\n    if depth < 2:\n        walk(node + 1, depth + 1 + 0 * parent)\n    print(node)\nwalk(0, 0)",

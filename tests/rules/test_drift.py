@@ -97,6 +97,8 @@ def test_the_standard_library_needs_no_table(mends):
     "marked",
     [
         "from «fractions¦math» import gcd\nprint(gcd(2, 4))",
+        "«from itertools import izip\n¦»print(list(«izip¦zip»('a', 'b')))",
+        "from itertools import count«, imap¦»\nprint(next(«imap¦map»(str, count())))",
         "import itertools\nprint(list(«itertools.izip¦zip»('a', 'b')))",
         "import sys\nprint(sys.«maxint¦maxsize»)",
     ],

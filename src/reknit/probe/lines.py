@@ -37,3 +37,27 @@ def _monitor(unseen: "set[tuple[str, int]]", seen: "Callable[[tuple[str, int]], 
     monitoring.use_tool_id(FREE_TOOL, "reknit")
     monitoring.register_callback(FREE_TOOL, monitoring.events.LINE, on_line)
     monitoring.set_events(FREE_TOOL, monitoring.events.LINE)
+
+
+def share(lines: "list[tuple[str, int]]") -> "dict[str, str]":
+    """Variables by which a Python that starts afresh, as a pool's worker may, comes to `join`."""
+    path = os.path.join(os.environ.get("TMPDIR", "/tmp"), f"reknit-lines-{os.getpid()}")
+    _append(path, lines)
+    site = os.path.join(os.path.dirname(__file__), "site")
+    search = os.pathsep.join(filter(None, (site, os.environ.get("PYTHONPATH"))))
+    return {"REKNIT_LINES": path, "PYTHONPATH": search}
+
+
+def join(path: str) -> None:
+    watch(entries(path)[0], lambda line: _append(path, line))
+
+
+def entries(path: str) -> "list[Any]":
+    """The lines to watch, and then each that a worker has run."""
+    with open(path) as file:
+        return [eval(line) for line in file]  # the probe wrote these itself
+
+
+def _append(path: str, entry: object) -> None:
+    with open(path, "a") as file:
+        file.write(ascii(entry) + "\n")

@@ -31,6 +31,8 @@ class Reporter:
         self.pid = os.getpid()
         self.failed = False
         self.typed = bytearray()
+        self.printed: tuple[str, BaseException | None] | None = None
+        self.shared_lines = ""
         self.reserve = bytes(2 << 20)  # never touched, so it takes only address space
         for name in self.orders["unset"]:
             del os.environ[name]
@@ -41,12 +43,17 @@ class Reporter:
             typing_in.record(self.typed, self.orders["typed"])
         if self.orders["alarm"]:
             __import__("_signal").signal(self.orders["alarm"], self.ran_too_long)
+        self.hear_threads()
+        after_import = {
+            "random": self.seed,
+            "asyncio.base_events": self.hear_tasks,
+            "traceback": self.hear_tracebacks,
+        }
         if self.orders["watch"]:
             from . import lines
 
             lines.watch(self.orders["watch"], lambda line: self.write("ran", line))
-        self.hear_threads()
-        after_import = {"random": self.seed, "asyncio.base_events": self.hear_tasks}
+            after_import["multiprocessing"] = self.watch_workers
         self.effects = effects.Log(after_import, self.orders["suspects"])
         # Registered first, so it runs last: after other threads and the program's own handlers.
         atexit.register(self.finish)
@@ -87,9 +94,40 @@ class Reporter:
         original = base_events.BaseEventLoop.default_exception_handler
         base_events.BaseEventLoop.default_exception_handler = handler
 
+    def hear_tracebacks(self, traceback: "ModuleType") -> None:
+        """A program may print what it caught, and only exit once it has left the handler."""
+
+        def init(made: object, *given: "Any", **named: "Any") -> None:
+            error = given[1] if given[1:] else named.get("exc_value")
+            if error is not None and named.get("_seen") is None:  # and so not another's cause
+                # To hold an error holds all that its frames do, which a plain run would let go.
+                self.printed = type(error).__name__, error if self.orders["trial"] else None
+            original(made, *given, **named)
+
+        if getattr(traceback, "__file__", "").startswith(STDLIB):
+            original = traceback.TracebackException.__init__
+            traceback.TracebackException.__init__ = init
+
+    def watch_workers(self, _: "ModuleType") -> None:
+        from . import lines
+
+        self.effects.ignore_this_thread(True)
+        try:
+            variables = lines.share(self.orders["watch"])
+        except OSError:
+            return
+        finally:
+            self.effects.ignore_this_thread(False)
+        os.environ.update(variables)
+        INHERITED.update(variables)
+        self.shared_lines = variables["REKNIT_LINES"]
+
     def main_raised(self, error: BaseException) -> None:
         if isinstance(error, SystemExit):
             if error.code not in (0, None):
+                if self.printed and isinstance(error.code, int) and not error.__context__:
+                    self.write("printed", self.printed[0])
+                    error.__context__ = self.printed[1]
                 self.record(lambda capture: capture.raised(error))
             return
         if isinstance(error, MemoryError) and not self.failed and os.getpid() == self.pid:
@@ -132,6 +170,11 @@ class Reporter:
         if os.getpid() == self.pid and (self.failed or self.orders["trial"]):
             footprint = self.effects.summary(self.orders["trial"])
             self.write("footprint", {**footprint, "typed": bytes(self.typed)})
+            if self.shared_lines:
+                from . import lines
+
+                for line in lines.entries(self.shared_lines)[1:]:
+                    self.write("ran", line)
 
 
 def flush() -> None:

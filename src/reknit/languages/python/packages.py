@@ -8,6 +8,7 @@ import sys
 
 from reknit import spelling
 from reknit.case import Case
+from reknit.records.evidence import Frame
 
 # Import names that differ from the name to install.
 DISTRIBUTIONS = {
@@ -119,7 +120,7 @@ def meant(case: Case, module: str) -> list[tuple[str, float]]:
     if module in RENAMED:
         return [(RENAMED[module], 0.85)]
     package, _, name = module.rpartition(".")
-    if not package and (name in DISTRIBUTIONS or name in LOOKALIKES or _is_declared(case, name)):
+    if not package and _is_known(case, name):
         return []
     return [
         (f"{package}.{other}".lstrip("."), likeness)
@@ -127,6 +128,18 @@ def meant(case: Case, module: str) -> list[tuple[str, float]]:
         # `pyjson` or `csv2` is more likely another package than a slip; `maths` is a slip.
         if other[0] != "_" and (other not in name or name in (other + "s", other + other[-1]))
     ]
+
+
+def is_sibling(case: Case, importer: Frame, name: str) -> bool:
+    """Whether a module that cannot be found lies beside the package's file that imports it."""
+    folder, file = os.path.split(importer.path)
+    is_packaged = "." in importer.module or file == "__init__.py"
+    beside = {module.name for module in pkgutil.iter_modules([folder])} - {file[:-3]}
+    return is_packaged and name in beside and not _is_known(case, name)
+
+
+def _is_known(case: Case, name: str) -> bool:
+    return name in DISTRIBUTIONS or name in LOOKALIKES or _is_declared(case, name)
 
 
 def _is_declared(case: Case, name: str) -> bool:

@@ -138,8 +138,13 @@ def _missing_module(case: Case, error: Error) -> str | None:
         install = f"{python} -m pip install {packages.DROPPED[name]}"
         return f"Python no longer comes with the module {name}; to get it back: {install}"
     importer = [frame for frame in error.frames if not frame.path.startswith("<")][-1:]
-    if importer and importer[0].own and ("." in name or packages.meant(case, name)):
-        return None
+    if importer and importer[0].own:
+        if (
+            "." in name
+            or packages.meant(case, name)
+            or packages.is_sibling(case, importer[0], name)
+        ):
+            return None
     top = name.partition(".")[0]
     if top in sys.stdlib_module_names:
         return f"this Python lacks the standard module {top}; use one that has it (--python)"

@@ -40,11 +40,38 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _mended(scene: Scene, removal: dict[str, str]) -> tuple[Edit, ...]:
+    if "builtin" in removal:
+        return _to_builtin(scene, removal["builtin"])
     if "call" in removal:
         return tuple(_rewritten(scene, removal))
     if "module" in removal:
         return moved(scene, scene.error.details["member"], removal["module"])
     return _drift.renamed(scene, removal["now"])
+
+
+def _to_builtin(scene: Scene, name: str) -> tuple[Edit, ...]:
+    file, statement, old = scene.file, scene.statement, scene.error.details["member"]
+    if scene.lacking:
+        uses = _members.same_uses(scene, scene.lacking)
+        return tuple(tree.replace(each, name) for tree, each in uses)
+    if not isinstance(statement, ast.ImportFrom):
+        return ()
+    gone = next(each for each in statement.names if each.name == old)
+    bound, rest = (
+        gone.asname or old,
+        [file.source(each) for each in statement.names if each is not gone],
+    )
+    reads = file.reads(bound, gone)
+    # What a file imports and does not use, it passes on. Its own `zip` would hide the built-in.
+    if not reads or (bound != name and file.bindings(name)):
+        return ()
+    if rest:
+        dropped = file.replace(statement, f"from {statement.module} import {', '.join(rest)}")
+    else:
+        dropped = file.splice(
+            file.offset(statement.lineno), file.offset((statement.end_lineno or 0) + 1), ""
+        )
+    return dropped, *(file.replace(each, name) for each in reads)
 
 
 def _rewritten(scene: Scene, removal: dict[str, str]) -> Iterator[Edit]:

@@ -9,6 +9,9 @@ from reknit.languages.python.tree import called, dotted, method
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError", "ValueError")
+MAKERS = {"0": "int", "0.0": "float", "[]": "list", "{}": "dict", '""': "str", "''": "str"} | {
+    f"{name}()": name for name in ("int", "float", "list", "dict", "set")
+}
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -55,6 +58,12 @@ def read(scene: Scene) -> Iterator[Reading]:
         for population in call.args[:1]:
             reason = "since Python 3.11, `sample` takes no set or dict"
             yield Reading(reason, 0.85, file.wrap(population, "sorted("))
+    for call in (
+        scene.suspects(ast.Call) if scene.matching("first argument must be callable") else ()
+    ):
+        if method(call) == "defaultdict" and (maker := MAKERS.get(file.source(call.args[0]))):
+            reason = "`defaultdict` takes what makes the value, and not the value"
+            yield Reading(reason, 0.9, (file.replace(call.args[0], maker),))
     if heading := scene.matching(r"(?:base 10|to float): '([A-Za-z][^']*)'"):
         yield from _heading(scene, heading[1])
 

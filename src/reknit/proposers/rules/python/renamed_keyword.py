@@ -19,6 +19,7 @@ REPLACED = (
     r".{{0,60}}?(?:use|to|by|with) +[`'\"]+(\w+)",
     r"(?s)Invalid \w+: '?({old})'?\..*Did you mean '?(\w+)'?\?",
 )
+SPELT_OUT = r"[(,]\s*(\w+)="  # native code may have its signature only in its docstring
 SHORT_LIST = 6
 BUILT_IN = {
     "print": ("sep", "end", "file", "flush"),
@@ -51,7 +52,10 @@ def _unknown(scene: Scene, call: ast.Call, keyword: ast.keyword, old: str) -> It
     names = (
         [each.arg for each in (*wanted.args, *wanted.kwonlyargs)]
         if wanted
-        else [*BUILT_IN.get(method(call), ())]
+        else [
+            *BUILT_IN.get(method(call), ()),
+            *re.findall(SPELT_OUT, function.doc if function else ""),
+        ]
     )
     filled = positional(wanted)[: len(call.args)]
     free = [

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from reknit.languages.python import flow, inferred
 from reknit.languages.python.calls import option
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import Function, Tree, called, dotted, find, method
+from reknit.languages.python.tree import FUNCTIONS, Function, Tree, called, dotted, find, method
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "AttributeError")
@@ -22,9 +22,20 @@ def read(scene: Scene) -> Iterator[Reading]:
             if isinstance(call, ast.Call) and not depth:
                 functions = flow.functions_named(scene, method(call))
                 if len(functions) == 1:
-                    yield from _forgotten_return(*functions[0])
+                    for each in (*functions, *_wrappers(scene, functions[0][1])):
+                        yield from _forgotten_return(*each)
                 else:
                     yield from _library_call(file, call)
+
+
+def _wrappers(scene: Scene, function: Function) -> Iterator[tuple[Tree, Function]]:
+    """What the project's decorators put in a function's place."""
+    for decorator in function.decorator_list:
+        name = method(decorator) or dotted(decorator).rpartition(".")[2]
+        for tree, outer in flow.functions_named(scene, name):
+            for inner in find(outer, ast.stmt):
+                if isinstance(inner, FUNCTIONS) and inner is not outer:
+                    yield tree, inner
 
 
 def _library_call(file: Tree, call: ast.Call) -> Iterator[Reading]:
