@@ -6,7 +6,7 @@ import sys
 import textwrap
 
 LIBRARY = '''
-    import itertools
+    import itertools, time
 
     def read_all(value):
         """Twice the value. Formerly `read_text`."""
@@ -70,6 +70,11 @@ LIBRARY = '''
         return result
 
     INDEX = Index([])
+
+    def work_for(seconds):
+        end = time.process_time() + seconds
+        while time.process_time() < end:
+            pass
 
     def tidy(path):
         import os

@@ -68,3 +68,16 @@ def test_an_argument_over_the_limit_is_refused_without_being_read(box):
     """
     note, megabytes = shown(run(box, source))
     assert "`data` cannot be copied (it is over the limit of 256 MB)" in note and megabytes < 200
+
+
+def test_a_repair_leaves_the_collector_as_it_was(box):
+    source = """
+        import gc
+        gc.set_threshold(500, 7, 9)
+
+        @reknit.heal
+        def step():
+            return lib.read_text(1), gc.get_threshold()
+        show(step)
+    """
+    assert shown(run(box, source)) == [[2, [500, 7, 9]]]

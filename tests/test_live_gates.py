@@ -75,6 +75,7 @@ def test_samples_that_differ_deep_in_a_slow_steps_result_do_not_agree(box, model
     codes = ("[each * each for each in sides]", "[each * each % 1000 for each in sides]")
     model.says(*(f"def area(sides):\n    return {code}" for code in codes), "pass")
     source = GUESS.format(options='(model="ollama/small")').replace("[2, 3]", "[*range(120_000)]")
+    source = source.replace("return area(", "lib.work_for(0.06)\n        return area(")
     assert "differently: this call gives" in shown(run(box, source, REKNIT_MAX_ITER="2"))[1]
 
 

@@ -3,6 +3,8 @@
 import pytest
 from live import run, shown
 
+from reknit.subjects.step.pickling import digest
+
 # Each is the start of a step's body. All have one fault, so one repair serves them all.
 PROGRAM = """
 import asyncio, contextvars, io, json, logging, os, random, sqlite3, sys, threading, time
@@ -138,6 +140,16 @@ def test_a_step_that_changes_only_its_own_objects_or_would_only_later_is_retried
 def test_an_iterator_may_have_been_used_up(box, argument):
     (note,) = outcomes(box, ["list(given)"], argument)
     assert "repaired: not rerun: the failed attempt may have used up part of `given`" in note
+
+
+@pytest.mark.parametrize("extra", ["nothing", "a cycle", "an object"])
+def test_one_change_deep_in_many_rows_shows(extra):
+    rows = [{"sizes": [number]} for number in range(10_000)]
+    rows.append({"nothing": None, "a cycle": rows, "an object": range(3)}[extra])
+    before = digest(rows, {})
+    assert before and digest(rows, {}) == before
+    rows[7777]["sizes"][0] = 7777.0
+    assert digest(rows, {}) != before
 
 
 def test_idempotent_allows_the_retry_and_output_is_not_doubled_without_it(box):

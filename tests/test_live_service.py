@@ -156,6 +156,28 @@ def test_a_flood_of_bad_requests_costs_one_look_each_and_changes_nothing(box, mo
     assert not result.stderr and "reknit: suggested" in box.read("app.log")
 
 
+def test_an_argument_that_can_no_longer_be_copied_leaves_the_patch_unproved(box):
+    source = """
+        import logging
+        request = {"cust" + "omre": "Ada"}
+
+        def meanwhile(record):  # as another thread might
+            if "trying a repair" in record.getMessage():
+                request["rest"] = (each for each in ())
+
+        logging.getLogger("reknit").setLevel("DEBUG")
+        logging.getLogger("reknit").addFilter(meanwhile)
+
+        @reknit.heal
+        def name_of(body):
+            return body["customer"].title()
+        show(name_of, request)
+    """
+    (note,) = shown(run(box, source))
+    assert "suggested: not run to the end: an argument cannot be copied" in note
+    assert '"customer"' in box.read("main.py")
+
+
 def test_a_flood_of_bad_requests_is_not_replayed_for_a_handler_that_always_retries(box):
     source = """
         reknit.on_error(lambda error: reknit.RETRY)

@@ -20,6 +20,7 @@ from workbench import (
     WRONG_SLUGS,
     small_home,
     submission,
+    until,
 )
 
 pytest_plugins = ["workbench"]
@@ -101,12 +102,12 @@ def test_the_example_is_verified_and_then_in_the_history(page, workbench):
     audit(page, "verified")
 
     press(page, "Copy")
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    copied = until(lambda: page.evaluate("navigator.clipboard.readText()"))
     with page.expect_download() as download:
         press(page, "Download patch")
     patch = download.value.path().read_text()
     assert "-    if rest > 1:" in patch
-    assert page.evaluate("navigator.clipboard.readText()") == patch
+    assert copied == patch
     page.get_by_role("radio", name="Unified").check()
     expect(page.locator(".cm-deletedChunk")).to_contain_text("if rest > 1")
     page.set_viewport_size(PHONE)
@@ -127,6 +128,7 @@ def test_a_repair_on_the_second_attempt(page, workbench, model):
     start_slug(page, workbench())
     page.keyboard.press("Control+Enter")
     expect(verdict(page)).to_contain_text("Verified")
+    expect(attempts(page)).to_have_count(2)  # the verdict may come before the events
     first, second = attempts(page).all()
     expect(first).to_contain_text(
         re.compile(r"ollama/small.*Rejected.*\+ +return title.lower", re.S)

@@ -11,7 +11,7 @@ import time
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from reknit import files, settings
+from reknit import collector, files, settings
 from reknit.live.threads import spawn, would_block
 from reknit.project import Project
 from reknit.records.job import ReknitError, Settings
@@ -91,7 +91,7 @@ def _shared(call: Call, may_wait: bool, project: Project, chosen: Settings) -> R
             return Repair(f"a repair is sought for later calls, since {BLOCKING}")
         if (ahead := _under_way.setdefault(key, mine)) is mine:
             try:
-                with _turn:
+                with _turn, collector.calmed():
                     return _recalled(key, call) or _made(call, key, project, chosen)
             finally:
                 _under_way.pop(key).set()
@@ -152,7 +152,7 @@ def may_retry(call: Call, is_repaired: bool) -> tuple[str | None, str]:
         return f"{doubt} ({IDEMPOTENT})", ""
     call.was_replayed = True
     _waiting.append(call)
-    with _turn:
+    with _turn, collector.calmed():
         if call not in _findings:
             contextvars.copy_context().run(_examine, call)
         reason, printed = _findings.pop(call)

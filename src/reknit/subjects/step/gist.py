@@ -13,7 +13,7 @@ MAX_ITEMS = (0, 10, 30, 300)  # by the depth that is left
 MAX_PARTS = 2000
 ITEM = "[]"
 MANGLING = re.compile("^_[^_].*?(?=__)")
-FIXED = (str, bytes, int, float, complex, bool, type(None), range, frozenset)
+FIXED = frozenset((str, bytes, int, float, complex, bool, type(None), range, frozenset))
 
 Locals = list[tuple[str, int, dict[str, str]]]
 New = dict[str, bool]  # whether a call made what is at a path, such as `self.rows.[]`
@@ -49,6 +49,12 @@ def of_stack(entries: Iterable[types.TracebackType]) -> Locals:
 
 def is_fixed(value: object) -> bool:
     return type(value) in FIXED or views.of_type(type(value), "__module__") in views.PLAIN_MODULES
+
+
+def changeable(objects: Iterable[object]) -> dict[int, object]:
+    """By id, those that `note_new` may ask about. To hold them keeps the ids from being reused."""
+    skipped = FIXED | {tuple}
+    return {id(each): each for each in objects if type(each) not in skipped}
 
 
 def note_new(

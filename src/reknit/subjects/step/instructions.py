@@ -3,11 +3,10 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from reknit.subjects.step.call import parts
-from reknit.subjects.step.swap import Texts
 
 MAX_FILES = 2000
 SUFFIXES = (".json", ".jsonl", ".pr")
@@ -70,7 +69,9 @@ def naming(text: str, name: str) -> list[Field]:
         return []
 
 
-def into(args: Any, kwargs: Any, texts: Texts) -> tuple[tuple[Any, ...], dict[str, Any]]:
+def into(
+    args: Any, kwargs: Any, texts: Mapping[str, tuple[str, str]]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
     """Make the files' changes in arguments that were read from them."""
     for path, (before, after) in texts.items():
         if is_json(path):

@@ -1,6 +1,7 @@
 """Failed calls in the sandbox. The worker is a script like any other, so `Script` runs it."""
 
 import contextlib
+import io
 import json
 import linecache
 import os
@@ -24,7 +25,7 @@ from reknit.subjects.real_run import Outcome, Program
 from reknit.subjects.script import Script
 from reknit.subjects.step import instructions, origin, restore, snapshot, swap
 from reknit.subjects.step.call import Call
-from reknit.subjects.step.pickling import Uncopyable
+from reknit.subjects.step.pickling import Pickler, Uncopyable
 from reknit.subjects.step.snapshot import Snapshot
 from reknit.workspace import UNCHANGED
 
@@ -99,7 +100,10 @@ class Replay:
                         if (code.co_qualname, name) not in known
                     ]
                 )
+        grafts = io.BytesIO()
+        Pickler(grafts.write, {}).copy(swap.grafts(self.spaces, texts), "the repair")
         orders = {"outline": self.snapshot.outline, "data": self.snapshot.data, "texts": texts}
+        orders["grafts"] = grafts.getvalue()
         with open(self._orders, "wb") as file:
             place = self._calls[0].place
             pickle.dump(orders | {"purpose": purpose, "seconds": seconds, "place": place}, file)

@@ -67,8 +67,8 @@ class Snapshot:
         return id(value) in self._identities
 
     @functools.cached_property
-    def _identities(self) -> set[int]:
-        return {id(each) for each in self._objects if type(each) not in gist.FIXED}
+    def _identities(self) -> Collection[int]:
+        return gist.changeable(self._objects)
 
     @property
     def outline(self) -> dict[str, Any]:

@@ -5,13 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from reknit.languages.python.tree import dotted
+from reknit.languages.python.tree import dotted, find
 from reknit.records.evidence import Failure
 from reknit.records.repair import Patch
 from reknit.subjects.step.call import Call
 from reknit.subjects.step.instructions import is_json
 from reknit.subjects.step.pickling import texts_in
 from reknit.subjects.step.snapshot import spaces_of
+from reknit.subjects.step.swap import version
 from reknit.workspace import Workspace
 
 LIBRARIES = re.compile(
@@ -69,8 +70,8 @@ def borrowed(workspace: Workspace, patch: Patch, sources: Iterable[str], call: C
     written: set[str] = {
         word
         for path, text in patch.texts.items()
-        for node in (() if is_json(path) else ast.walk(ast.parse(text)))
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        for node in (() if is_json(path) else find(version(path, text).tree, ast.Constant))
+        if isinstance(node.value, str)
         for word in re.findall(r"\w+", node.value)
     }
     for path in {*patch.texts, *sources}:

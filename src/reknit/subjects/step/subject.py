@@ -165,7 +165,7 @@ class Step(_Running):
         taken = {line for line in watch if instructions.is_json(line[0])}
         for path, (before, after) in self._texts(patch).items():
             if not instructions.is_json(path):
-                change = swap.Swap(path, before, after)
+                change = swap.between(path, before, after)
                 taken |= {(path, line) for line in change.lines}
                 if trial.failure and not change.is_whole and patch.support >= SURE:
                     if trial.failure.error.message == self.failure.error.message:

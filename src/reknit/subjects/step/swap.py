@@ -1,4 +1,4 @@
-"""Give a running program the new text of a file, so that every reference to a function has it.
+"""What a running program needs in order to have the new text of a file.
 
 Nothing at the top level runs again. A new import or function is added; any other change there
 takes effect at the next start.
@@ -8,18 +8,21 @@ import ast
 import contextlib
 import functools
 import inspect
-import linecache
 import os
+import sys
 from collections.abc import Iterator, Mapping
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
-from reknit.probe.runners.swap import functions_in, nested
+from reknit.languages.python import parser
+from reknit.records.evidence import Runtime
+from reknit.subjects.step import graft
 
 KIND = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
 IMPORTS = (ast.Import, ast.ImportFrom)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+HERE = Runtime(sys.executable, sys.version_info[:3])
 
 Texts = Mapping[str, tuple[str, str]]  # each file's text before and after
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -27,8 +30,8 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 class Version:
     def __init__(self, path: str, text: str) -> None:
-        self.tree, self._lines = ast.parse(text, path), text.split("\n")
-        self.codes = nested(compile(text, path, "exec", dont_inherit=True))[1:]
+        self.tree, self._lines = parser.parse(text, HERE), text.split("\n")
+        self.text, self.codes = text, graft.codes_of(path, text)
         self._definitions = {
             (node.name, (node.decorator_list[0] if node.decorator_list else node).lineno): node
             for node in _functions(self.tree)
@@ -71,7 +74,7 @@ version = functools.lru_cache(maxsize=32)(Version)
 
 class Swap:
     def __init__(self, path: str, before: str, after: str) -> None:
-        self._path, self._old, self._new = path, version(path, before), version(path, after)
+        self._old, self._new = version(path, before), version(path, after)
         known = {ast.dump(node) for node in self._old.tree.body if isinstance(node, IMPORTS)}
         self._added = [
             node
@@ -82,6 +85,7 @@ class Swap:
         self.lines = {node.lineno for node in self._added}  # they take effect with no call
         self.is_whole = self._old.top_level == self._new.top_level
         self._codes: dict[CodeType, CodeType] = {}
+        self._defaults: dict[CodeType, graft.Defaults] = {}
         for old, new in self._pairs():
             if self._fits(old, new):
                 self._codes[old] = new
@@ -100,9 +104,11 @@ class Swap:
         if changed := self._with_other_parameters(old, new):
             before, after = changed
             try:
-                _changed_defaults(before, after)
+                sources = _changed_defaults(before, after)
             except ValueError:  # to work it out might do anything
                 return False
+            count = len(after.args.defaults)
+            self._defaults[old] = [*_defaults(before)], [*_defaults(after)], count, sources
             self.lines |= set(range(after.lineno, max(after.body[0].lineno, after.lineno + 1)))
         return True
 
@@ -115,36 +121,27 @@ class Swap:
             return None
         return (before, after) if ast.dump(before.args) != ast.dump(after.args) else None
 
-    def define(self, space: dict[str, Any], exactly: bool) -> None:
+    @functools.cached_property
+    def graft(self) -> graft.Graft:
         futures = [
             node for node in self._new.tree.body if getattr(node, "module", 0) == "__future__"
         ]
-        module = ast.Module([*futures, *self._added], [])
-        exec(compile(module, self._path, "exec", dont_inherit=True), space)
-        # In the program itself, code that is still running may need the names that have gone.
-        for name in self._old.bound - self._new.bound if exactly else ():
-            space.pop(name, None)
-
-    def replace(self, function: FunctionType) -> None:
-        old = function.__code__
-        if new := self._codes.get(old):
-            if changed := self._with_other_parameters(old, new):
-                _set_defaults(function, *changed)
-            function.__code__ = new
-            linecache.checkcache(old.co_filename)
+        added, gone = ast.Module([*futures, *self._added], []), self._old.bound - self._new.bound
+        indexes = {code: index for index, code in enumerate(self._new.codes)}
+        successors = {old: indexes[new] for old, new in self._codes.items()}
+        return graft.Graft(self._new.text, added, gone, successors, self._defaults)
 
 
-def into(spaces: Mapping[str, dict[str, Any]], texts: Texts, exactly: bool = False) -> None:
-    """`exactly`: also take away the imports and functions that the new text lacks."""
-    loaded = [(os.path.realpath(space["__file__"]), space) for space in spaces.values()]
-    swaps = {path: Swap(path, *texts[path]) for path, _ in loaded if path in texts}
-    # Imports come first: one may fail, and another thread may run the new code at once.
-    for path, space in loaded:
-        if path in swaps:
-            swaps[path].define(space, exactly)
-            linecache.checkcache(path)
-    for path, function in functions_in(swaps.__contains__) if swaps else ():
-        swaps[path].replace(function)
+between = functools.lru_cache(maxsize=32)(Swap)
+
+
+def grafts(spaces: Mapping[str, dict[str, Any]], texts: Texts) -> dict[str, graft.Graft]:
+    loaded = {os.path.realpath(space["__file__"]) for space in spaces.values()}
+    return {path: between(path, *pair).graft for path, pair in texts.items() if path in loaded}
+
+
+def into(spaces: Mapping[str, dict[str, Any]], texts: Texts) -> None:
+    graft.into(spaces, grafts(spaces, texts))
 
 
 def runs(path: str, text: str, code: CodeType) -> bool:
@@ -183,19 +180,14 @@ def _defaults(node: Function) -> dict[str, ast.expr]:
     return {each.arg: value for each, value in (*pairs, *named) if value}
 
 
-def _changed_defaults(before: Function, after: Function) -> dict[str, object]:
+def _changed_defaults(before: Function, after: Function) -> dict[str, str]:
+    """The source of each. Raises ValueError if one is no literal."""
     known = {name: ast.dump(value) for name, value in _defaults(before).items()}
-    return {
-        name: ast.literal_eval(value)
+    changed = {
+        name: value
         for name, value in _defaults(after).items()
         if known.get(name) != ast.dump(value)
     }
-
-
-def _set_defaults(function: FunctionType, before: Function, after: Function) -> None:
-    """One that has not changed stays the very same object."""
-    values = dict(zip(_defaults(before), function.__defaults__ or (), strict=False))
-    values |= (function.__kwdefaults__ or {}) | _changed_defaults(before, after)
-    names, count = list(_defaults(after)), len(after.args.defaults)
-    function.__defaults__ = tuple(values[name] for name in names[:count])
-    function.__kwdefaults__ = {name: values[name] for name in names[count:]}
+    for value in changed.values():
+        ast.literal_eval(value)
+    return {name: ast.unparse(value) for name, value in changed.items()}

@@ -1,6 +1,7 @@
 """In the worker: which functions a replay calls, and what they have to work on."""
 
 import gc
+import itertools
 import sys
 import types
 from collections import Counter
@@ -22,12 +23,11 @@ def is_watched(module: str) -> bool:
 
 
 def existing() -> dict[int, object]:
-    """By id, each object that could be changed. To hold them keeps their ids from being reused."""
+    """By id, each object that could be changed."""
     gc.unfreeze()
     tracked = gc.get_objects()
     gc.freeze()
-    others = (each for each in gc.get_referents(*tracked) if type(each) not in gist.FIXED)
-    return {id(each): each for group in (tracked, others) for each in group}
+    return gist.changeable(itertools.chain(tracked, gc.get_referents(*tracked)))
 
 
 class Watch:

@@ -1,7 +1,6 @@
 """Run copies of failed calls. The sandbox starts this module, and names a file of orders."""
 
 import functools
-import gc
 import io
 import itertools
 import os
@@ -13,15 +12,16 @@ import types
 from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
+from reknit import collector
 from reknit.probe import effects, views
 from reknit.probe.runners import forks, inputs
 from reknit.subjects.step import (
     gist,
+    graft,
     instructions,
     origin,
     pickling,
     restore,
-    swap,
     watch,
 )
 
@@ -31,14 +31,14 @@ MAX_RESULT = 100_000
 Task = tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]
 
 
+@collector.calmed()
 def main() -> None:
-    gc.set_threshold(100_000)  # syntax trees and copied state are no garbage
     with open(sys.argv[1], "rb") as file:
         orders = pickle.load(file)
     try:
         tasks = restore.load(orders["outline"], orders.pop("data"))
         spaces = {key: vars(module) for key, module in restore.modules.items()}
-        swap.into(spaces, orders["texts"], exactly=True)
+        graft.into(spaces, pickle.loads(orders["grafts"]), exactly=True)
         tasks = [(each[0], *instructions.into(each[1], each[2], orders["texts"])) for each in tasks]
     except Exception as error:
         restore.report(obstacle=f"its state cannot be rebuilt ({type(error).__name__}: {error})")
@@ -75,14 +75,17 @@ def _varied(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, l
         return _run(function, values[: len(args)], named)
 
     first = inputs.Call(call, [*args, *kwargs.values()], {}, False)
-    if set(inputs.results([first] * inputs.MAX_OVERRUNS)) == {"!Overrun"}:
+    # An overrun is never a difference, so this call, at least, must have a result.
+    tries = inputs.results([first] * inputs.MAX_OVERRUNS)
+    if not (known := next((each for each in tries if each != "!Overrun"), None)):
         # A trial shows only the start of a large result.
         result = call(*first.arguments)
         digest = pickling.digest([result, first.arguments], {}) or b""
         text = f"{views.show(result)[:50]} (digest {digest.hex()[:16]})"
         return {"calls": ["this call"], "results": [text]}
-    calls = [first, *inputs.derived([first])]
-    return {"calls": [each.describe() for each in calls], "results": list(inputs.results(calls))}
+    others = inputs.derived([first])
+    described = [each.describe() for each in (first, *others)]
+    return {"calls": described, "results": [known, *inputs.results(others)]}
 
 
 def _observed(
@@ -133,7 +136,6 @@ def _failure(task: Task, spaces: pickling.Spaces) -> tuple[str, gist.Locals] | N
 
 def _state(task: Task, spaces: pickling.Spaces) -> dict[str, object]:
     values = {
-        "an argument": task[1:],
         "a variable that it closes over": task[0],
         "the state of `random`": random.getstate(),
         "the environment": (dict(os.environ), os.getcwd()),
@@ -141,6 +143,7 @@ def _state(task: Task, spaces: pickling.Spaces) -> dict[str, object]:
     state: dict[str, object] = {
         name: pickling.digest(each, spaces) for name, each in values.items()
     }
+    state["an argument"] = [pickling.digest(each, spaces) for each in (*task[1], *task[2].values())]
     for key, space in spaces.items():
         for name, value in space.items():
             if name[:2] != "__" and type(value) not in (restore.Missing, types.ModuleType):

@@ -21,6 +21,7 @@ from reknit.languages.python.tree import (
     LOOPS,
     Tree,
     called,
+    find,
     first_line,
     method,
 )
@@ -61,12 +62,11 @@ class Code:
             path: Tree(path, text, swap.version(path, text).tree) for path, text in texts.items()
         }
         self._globals = {os.path.realpath(each["__file__"]): each for each in spaces.values()}
-        self._functions: dict[Tree, list[Any]] = {}
         self._named: dict[str, list[tuple[Tree, ast.AST]]] = {}
         for tree in self._trees.values():
-            for function in (each for each in ast.walk(tree.root) if isinstance(each, FUNCTIONS)):
+            for function in find(tree.root, FUNCTIONS):
                 owner = tree.parent(function)
-                makes = isinstance(owner, ast.ClassDef) and function.name in MAKES
+                makes = isinstance(owner, ast.ClassDef) and getattr(function, "name", "") in MAKES
                 name = getattr(owner if makes else function, "name", "")
                 self._named.setdefault(name, []).append((tree, function))
 
@@ -123,15 +123,13 @@ class Code:
                 text = source.read()
             self._trees[path] = Tree(path, text, ast.parse(text))
         tree = self._trees[path]
-        if tree not in self._functions:
-            kinds = (*FUNCTIONS, ast.Lambda)
-            self._functions[tree] = [each for each in ast.walk(tree.root) if type(each) in kinds]
+        functions: list[Any] = find(tree.root, (*FUNCTIONS, ast.Lambda))
         space = getattr(sys.modules.get(module), "__dict__", {})
         return [
             self._own(tree, each, seen)
             if path in self._globals
             else Scope(tree, each, seen, space, is_library=True)
-            for each in self._functions[tree]
+            for each in functions
             if (getattr(each, "name", "<lambda>"), first_line(each)) == (name, line)
         ]
 
