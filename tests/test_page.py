@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from conftest import MENDED, TYPO, tool
+from conftest import MENDED, TYPO, reserved_port, tool
 from playwright.sync_api import expect, sync_playwright
 from workbench import (
     FILLS_HOME,
@@ -192,10 +192,16 @@ def test_a_model_that_is_down_and_markup_that_stays_text(box, page, workbench):
     audit(page, "model-down")
 
 
-def test_reload_cancel_and_a_server_that_is_killed(box, page, workbench):
+@pytest.fixture
+def port():
+    with reserved_port() as number:
+        yield str(number)
+
+
+def test_reload_cancel_and_a_server_that_is_killed(box, page, workbench, port):
     box.write("main.py", WAITS)
     box.env["REKNIT_TOKEN"] = "the-same-after-a-restart"
-    server = workbench()
+    server = workbench("--port", port)
     page.goto(server.address.replace("/?", f"/repairs/{server.submit({'script': 'main.py'})}?"))
     output = page.get_by_role("region", name="Output")
     expect(output).to_have_text("waiting")
@@ -211,7 +217,7 @@ def test_reload_cancel_and_a_server_that_is_killed(box, page, workbench):
     server.kill()
     expect(page.get_by_text("connection to the server is lost")).to_be_visible()
     audit(page, "lost")
-    workbench("--port", server.port)
+    workbench("--port", port)
     expect(verdict(page)).to_contain_text("Interrupted")
     expect(page.get_by_text("connection to the server is lost")).to_be_hidden()
     expect(output).to_have_text("waiting")

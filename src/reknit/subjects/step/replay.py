@@ -84,7 +84,9 @@ class Replay:
             self._snapshot = Snapshot(self._calls, self.spaces, self._also)
         return self._snapshot
 
-    def prepare(self, patch: Patch, purpose: str = "trial", seconds: float = 0) -> None:
+    def prepare(
+        self, patch: Patch, watch: Collection[Line] = (), purpose: str = "trial", seconds: float = 0
+    ) -> None:
         """Leave the worker its orders. Raises Uncopyable."""
         workspace = self.script.workspace
         texts = {path: (workspace.text(path), text) for path, text in patch.texts.items()}
@@ -100,8 +102,10 @@ class Replay:
                         if (code.co_qualname, name) not in known
                     ]
                 )
+        # A watched line gets its mark as it is compiled, so its file is swapped even if unchanged.
+        watched = {path: (workspace.text(path), workspace.text(path)) for path, _ in watch}
         grafts = io.BytesIO()
-        Pickler(grafts.write, {}).copy(swap.grafts(self.spaces, texts), "the repair")
+        Pickler(grafts.write, {}).copy(swap.grafts(self.spaces, watched | texts), "the repair")
         orders = {"outline": self.snapshot.outline, "data": self.snapshot.data, "texts": texts}
         orders["grafts"] = grafts.getvalue()
         with open(self._orders, "wb") as file:
@@ -115,7 +119,7 @@ class Replay:
         for _ in range(MAX_WIDENINGS):
             try:
                 allowed = seconds + len(self.snapshot.data) * SECONDS_A_BYTE
-                self.prepare(patch, purpose, allowed)
+                self.prepare(patch, watch, purpose, allowed)
             except Uncopyable as error:
                 return Trial(None, "", ran=None, obstacle=str(error)), {}
             limit = allowed * (len(self._calls) + (purpose != "trial"))
