@@ -104,7 +104,8 @@ class Dialect(dialect.Dialect):
 
     def selection(self, tests: Sequence[str]) -> str:
         functions = {test.partition("::")[2].partition("/")[0] for test in tests}
-        return f"^({'|'.join(sorted(functions))})$"
+        packages = {test.partition("::")[0] for test in tests}
+        return " ".join([f"^({'|'.join(sorted(functions))})$", *sorted(packages)])
 
     def test_entries(self, entries: Entries, folder: str, output: str) -> Entries:
         return [*entries, *events.entries(folder, output, self.job.cwd, library.folder_of)]

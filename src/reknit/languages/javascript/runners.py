@@ -53,7 +53,7 @@ def _jest(document: bytes, cwd: str) -> Iterator[tuple[str, Any]]:
     except (ValueError, KeyError):  # the runner was stopped as it wrote
         return
     yield "started", "jest"
-    for suite in suites:
+    for suite in sorted(suites, key=lambda each: each["name"]):  # they come as they end
         file = os.path.relpath(suite["name"], cwd)
         if suite["status"] == "failed" and not suite["assertionResults"]:
             yield "uncollected", file

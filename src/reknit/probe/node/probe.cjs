@@ -52,11 +52,16 @@ function hide() {
 
 // In a trial, marked statements call this. A negative number starts a test.
 function marker() {
-  const runner = `${process.pid}.${require('node:worker_threads').threadId}`;
+  const thread = `${process.pid}.${require('node:worker_threads').threadId}`;
   const seen = new Set();
-  return (number) => {
-    if (number < 0) seen.clear();
-    if (!seen.has(number)) write('mark', [runner, number]);
+  let owner;
+  let files = 0;
+  return function mark(number) {
+    // Jest gives each file of tests a copy of `process`. What that loads is no earlier test's.
+    const isNewFile = this !== owner;
+    if (isNewFile) [owner, files] = [this, files + 1];
+    if (isNewFile || number < 0) seen.clear();
+    if (!seen.has(number)) write('mark', [`${thread}.${files}`, number]);
     seen.add(number);
   };
 }

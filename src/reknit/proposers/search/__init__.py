@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from reknit.case import Case
+from reknit.cores import usable_cores
 from reknit.proposers.rules import spliced
 from reknit.proposers.search import history, locate
 from reknit.proposers.search.weigh import weighed
@@ -29,6 +30,7 @@ AT_CRASH = 0.15
 # With so few assertions, that one slip is commoner than another settles nothing. History still may.
 THIN, THIN_SHARE, HISTORY = 3, 0.7, 0.85
 SLOW_PACE = 25  # edits a second, below which a survivor ends its wave
+ROUND = max(2, min(usable_cores(), 8))  # a batch is a multiple of it, so that no core is idle
 COLD_PLACES, COLD_AT_CRASH = 20, 25
 
 
@@ -152,7 +154,7 @@ class _Hunt:
                         survivors.append((_by_checks(reading, screening), screening.mended))
             # About a second's worth at a time, to keep to the time limit and to show progress.
             pace = len(batch) / max(left - self.case.budget.seconds, 1e-3)
-            self.step = max(2, min(int(pace), 8 * self.step))
+            self.step = ROUND * math.ceil(min(pace, 8 * self.step) / ROUND)
             if survivors and pace < SLOW_PACE and not is_thorough:
                 break
         self.seconds += self.case.budget.spent - started

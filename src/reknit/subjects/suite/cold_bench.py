@@ -1,9 +1,7 @@
 """Trials of small edits where no runner can be kept warm: runs of the command, on all cores."""
 
-import functools
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from reknit.records.evidence import WHOLE_COMMAND
@@ -16,9 +14,11 @@ from reknit.workspace import Workspace
 
 SLOWDOWN, SLACK_SECONDS = 4, 2
 REPEATS, LONGEST_SECONDS = 2, 3600
-MAX_SELECTED, WORTH_SELECTING_SECONDS = 50, 1
+MAX_SELECTED = 50
+FEW = 10  # tests, which a runner that shuffles may take in one order twice by chance
 
-RunOnly = Callable[[Patch, float, Sequence[str]], Results]  # it may pass over the other tests
+# Given some tests, it may pass over the others.
+Run = Callable[[Patch, float, Sequence[str]], Results]
 
 
 class ColdBench:
@@ -27,45 +27,35 @@ class ColdBench:
         workspace: Workspace,
         base: Patch,
         results: Results,
-        lines: dict[str, set[Line]],
-        run: Callable[[Patch, float], Results],
-        run_only: RunOnly | None = None,
+        covered: Results,
+        lines: Mapping[str, set[Line]],
+        run: Run,
     ) -> None:
-        self._workspace, self._base, self._results, self._run = workspace, base, results, run
+        """`covered` is the run that gave each test's `lines`, and under ``""`` those of none."""
+        self._workspace, self._base, self._run = workspace, base, run
+        self._passing = results.having("passed")
         self._steady: set[str] = set()
-        seconds = results.ending.seconds if results.ending.timed_out else LONGEST_SECONDS
-        with ThreadPoolExecutor(cores()) as pool:
-            again = list(pool.map(run, [base] * REPEATS, [seconds] * REPEATS))
-        self._seconds = SLACK_SECONDS + SLOWDOWN * min(each.ending.seconds for each in again)
+        shortest = min(results.ending.seconds, covered.ending.seconds)
+        # No repair may take longer than the user's timeout.
+        self._cap = shortest if results.ending.timed_out else LONGEST_SECONDS
+        self._seconds = min(self._cap, SLACK_SECONDS + SLOWDOWN * shortest)
+
+        self._only = results.failing if len(results.failing) <= MAX_SELECTED else []
+        again = self._repeated(self._only)
+        if self._only and not all(_fails_alike(each, results, covered) for each in again):
+            self._only, again = [], self._repeated([])
+        self._beside = sorted(set(self._passing).intersection(*map(_passed, again)))
+        if self._only and _may_hide_luck(again[0], results, covered):
+            again = self._repeated([])
         failing = results.failing or [WHOLE_COMMAND]
         self.flaky = self.unsteady = sorted(set().union(*map(_passed, again)).intersection(failing))
-
-        def own_lines(test: str) -> set[Line]:
-            """A runner puts a test's groups before its name, and Go its subtests after."""
-            names = [*(test[at:] for at in range(len(test))), *re.findall(r"::([^/]+)/", test)]
-            name = max((each for each in names if each in lines), key=len, default=None)
-            return (lines[name] if name else set().union(*lines.values())) - lines[""]
-
-        passed = results.having("passed")
-        passing = Counter(line for test in passed for line in own_lines(test))
-        passing.update(dict.fromkeys(lines[""] if passed else (), len(passed)))
-        steady = [test for test in failing if test not in self.flaky]
-        self.spectrum = Spectrum(
-            {test: frozenset(own_lines(test) | lines[""]) for test in steady}, passing
+        self.spectrum = _spectrum(
+            [test for test in failing if test not in self.flaky], self._passing, lines
         )
 
-        is_slow = min(each.ending.seconds for each in again) > WORTH_SELECTING_SECONDS
-        self._run_failing = self._selecting(run_only, steady) if run_only and is_slow else None
-
-    def _selecting(self, run: RunOnly, failing: list[str]) -> Callable[[Patch], Results] | None:
-        """A run of the failing tests, if they are few and fail by themselves too."""
-        half = len(self._results.outcomes) / 2
-        if len(failing) >= min(half, MAX_SELECTED):
-            return None
-        alone = run(self._base, self._seconds, failing)
-        if len(alone.outcomes) >= half or not set(alone.failing).issuperset(failing):
-            return None
-        return lambda patch: run(patch, self._seconds, failing)
+    def _repeated(self, only: Sequence[str]) -> list[Results]:
+        with ThreadPoolExecutor(cores()) as pool:
+            return list(pool.map(lambda _: self._run(self._base, self._cap, only), range(REPEATS)))
 
     def heed(self, tests: Sequence[str]) -> list[str]:
         return []
@@ -81,6 +71,7 @@ class ColdBench:
             raise BenchError(str(error)) from error
 
     def _screen(self, edits: Sequence[Edit]) -> Screening:
+        """The failing tests come first. Only an edit that mends them all gets a whole run."""
         path, failing = edits[0].path, self.spectrum.failing
         texts = {
             each: applied(
@@ -89,20 +80,21 @@ class ColdBench:
             for each in {edit.path for edit in edits}
         }
         patch = Patch({**self._base.texts, **texts})
-        run_whole = functools.partial(self._run, patch, self._seconds)
-        run_quick = functools.partial(self._run_failing, patch) if self._run_failing else run_whole
-        passed = _passed(run_quick())
-        if self._run_failing and not passed.isdisjoint(failing):
-            passed = _passed(run_whole())
-        # Among many runs, a test that seldom passes does so by luck.
-        for _ in range(REPEATS):
-            if new := passed.intersection(failing) - self._steady:
-                passed -= new - _passed(run_quick())
-        self._steady |= passed.intersection(failing)
         line = self._workspace.text(path, self._base).count("\n", 0, edits[0].start) + 1
         through = {test for test in failing if (path, line) in failing[test]} or set(failing)
-        broken = next((test for test in self._results.having("passed") if test not in passed), None)
-        return Screening(frozenset(failing) & passed, frozenset(through - passed), broken)
+
+        passed, expected = _passed(self._run(patch, self._seconds, self._only)), self._beside
+        if passed >= {*through, *expected}:
+            passed, expected = _passed(self._run(patch, self._seconds, ())), self._passing
+        broken = next((test for test in expected if test not in passed), None)
+        mended = passed.intersection(failing)
+        if not broken:
+            # Among many runs, a test that seldom passes does so by luck.
+            for _ in range(REPEATS):
+                if new := mended - self._steady:
+                    mended -= new - _passed(self._run(patch, self._seconds, self._only))
+            self._steady |= mended
+        return Screening(frozenset(mended), frozenset(through - mended), broken)
 
     def compare(self, candidates: Sequence[Sequence[Edit]]) -> Comparison:
         return Comparison((), (), (), ((),) * len(candidates))
@@ -110,3 +102,28 @@ class ColdBench:
 
 def _passed(results: Results) -> set[str]:
     return {*results.having("passed"), *[WHOLE_COMMAND] * (not results.ending.status)}
+
+
+def _fails_alike(alone: Results, *wholes: Results) -> bool:
+    """A test that needs others to run first fails without them too, but with another message."""
+
+    def signs(results: Results) -> set[object]:
+        return {*results.failing, *((test, error["message"]) for test, error, _ in results.errors)}
+
+    return set.intersection(*map(signs, wholes)) <= signs(alone)
+
+
+def _may_hide_luck(alone: Results, one: Results, other: Results) -> bool:
+    """Where tests are shuffled, one that always fails by itself may pass after another."""
+    is_in_order = len(one.outcomes) >= FEW and list(one.outcomes) == list(other.outcomes)
+    return len(alone.outcomes) < len(one.outcomes) and not is_in_order
+
+
+def _spectrum(failing: list[str], passing: list[str], lines: Mapping[str, set[Line]]) -> Spectrum:
+    """A test whose own lines are not known may have run any."""
+    every, common = set().union(*lines.values()), lines[""]
+    known = [test for test in passing if test in lines]
+    counts = Counter(dict.fromkeys(every, len(passing) - len(known)))
+    counts.update(line for test in known for line in lines[test] - common)
+    counts.update(dict.fromkeys(common, len(known)))
+    return Spectrum({test: frozenset(lines.get(test, every) | common) for test in failing}, +counts)

@@ -22,6 +22,7 @@ from reknit.workspace import Unreadable, Workspace
 MAX_SOURCES = 200
 MAX_ERRORS = 12
 COLD_SECONDS = 120  # the first run may have to fill a build cache
+BUILD_SECONDS = 10  # an edit must be compiled, while the run that set its pace may have been cached
 
 
 class DialectRuns(Runs):
@@ -47,6 +48,7 @@ class DialectRuns(Runs):
         super().__init__(job, project, language, first, junit)
         self._witness = language.witness(self.workspace)
         self._seconds = job.settings.timeout or self.seconds + COLD_SECONDS
+        self._passes: dict[object, Results] = {}
 
     def _holding_tests(self, workspace: Workspace) -> list[str]:
         found = []
@@ -56,24 +58,32 @@ class DialectRuns(Runs):
         return found
 
     def run(self, patch: Patch, whole: bool = False) -> Results:
+        if passed := self._passes.pop(patch.key, None):
+            return passed
         results = self._run(patch, patch, "values", self._seconds)[0]
         self._seconds = self.seconds
         return results
 
-    def quickly(self, patch: Patch, seconds: float, only: Sequence[str] = ()) -> Results:
-        return self._run(patch, patch, "", seconds, only)[0]
+    def quickly(self, patch: Patch, seconds: float, only: Sequence[str]) -> Results:
+        seconds += BUILD_SECONDS * ("cache" in self.runtime)
+        results = self._run(patch, patch, "", seconds, only)[0]
+        ending = results.ending
+        # A run of the whole command that passes has no values to show, so `run` need not repeat it.
+        if not (only or ending.status or ending.timed_out) and ending.seconds < self.seconds:
+            self._passes[patch.key] = results
+        return results
 
     def covering(
-        self, patch: Patch, sources: Sequence[str]
+        self, patch: Patch, sources: Sequence[str], seconds: float
     ) -> tuple[Results, dict[str, set[Line]]]:
-        """Also the lines that each test runs, by the name that it has in its source."""
+        """Also the lines that each test runs."""
         marks = self._witness.marks(patch)
         for path in sources:
             with contextlib.suppress(Unreadable):
                 (marks.watch_all if self.project.may_edit(path) else marks.watch_tests)(path)
         marked = Patch({**patch.texts, **marks.texts})
-        results, entries, probed = self._run(patch, marked, "lines", self.seconds + COLD_SECONDS)
-        ran = marks.ran(entries)
+        results, entries, probed = self._run(patch, marked, "lines", seconds)
+        ran = marks.ran(entries, results.outcomes)
         return results, ran | {"": ran[""] | self._dialect.lines_run(probed)}
 
     def _run(
@@ -110,7 +120,8 @@ class DialectRuns(Runs):
     def bench(self, base: Patch, results: Results, failure: Failure) -> ColdBench | None:
         if failure.kind == "syntax":
             return None
-        covered, lines = self.covering(base, failure.runtime.loaded)
+        seconds = self.seconds + COLD_SECONDS * (not results.ending.timed_out)
+        covered, lines = self.covering(base, failure.runtime.loaded, seconds)
         if set(covered.failing) != set(results.failing):  # the markers, or chance, changed the run
             return None
-        return ColdBench(self.workspace, base, results, lines, self.quickly, self.quickly)
+        return ColdBench(self.workspace, base, results, covered, lines, self.quickly)

@@ -39,6 +39,7 @@ class PythonRuns(Runs):
         os.mkdir(tools)
         os.symlink(coverage.__path__[0], os.path.join(tools, "coverage"))
         self._orders = {"trial": True, "root": os.path.join(project.root, ""), "tools": tools}
+        self._covered: dict[object, tuple[set[Line], set[str]]] = {}
 
     def tools(self) -> list[str]:
         return [*coverage.__path__, *super().tools()]
@@ -78,6 +79,11 @@ class PythonRuns(Runs):
 
     def _covering(self, patch: Patch) -> tuple[set[Line], set[str]]:
         """The lines that the whole command runs, and the scripts that it starts."""
+        if patch.key not in self._covered:
+            self._covered[patch.key] = self._cover(patch)
+        return self._covered[patch.key]
+
+    def _cover(self, patch: Patch) -> tuple[set[Line], set[str]]:
         command, files = self._prepared(patch, covers=True)
         self.confined(command, [], files, self.seconds)
         processes = [each for kind, each in report.entries(command.report()) if kind == "lines"]
@@ -86,12 +92,19 @@ class PythonRuns(Runs):
         scripts = {_real(os.path.join(self.job.cwd, script)) for script, _ in processes}
         return {(_real(path), line) for path, line in ran if owns(path)}, scripts
 
+    def _cold(self, base: Patch, results: Results, lines: set[Line]) -> ColdBench | None:
+        def run(patch: Patch, seconds: float, only: Sequence[str]) -> Results:
+            return self._run(patch, seconds)
+
+        return (
+            ColdBench(self.workspace, base, results, results, {"": lines}, run) if lines else None
+        )
+
     def bench(self, base: Patch, results: Results, failure: Failure) -> Bench | ColdBench | None:
         if not results.runners:
             # With no test to pass, any edit that keeps a crashing script from running would do.
             is_judged = failure.error.is_a("AssertionError", "Failed")
-            ran = self._covering(base)[0] if is_judged else None
-            return ColdBench(self.workspace, base, results, {"": ran}, self._run) if ran else None
+            return self._cold(base, results, self._covering(base)[0]) if is_judged else None
         if not results.having("failed"):
             return None
         session, loaded = self.session, failure.runtime.loaded
