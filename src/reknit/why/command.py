@@ -12,6 +12,7 @@ from reknit.debugging.tools import Actions
 from reknit.journal import Journal
 from reknit.records.events import Event, Explained, Finished, Notice, Searched
 from reknit.records.job import Settings, UsageError
+from reknit.running.unwinding import unwinding
 from reknit.seams import Subject
 from reknit.secrets import Masker
 from reknit.why import observing
@@ -43,7 +44,7 @@ def run(words: list[str]) -> int:
         wording.write(sys.stderr, [("reknit: nothing failed", "")])
         return 0
     settings = subject.job.settings
-    with contextlib.closing(_Face(settings)) as face, contextlib.closing(subject):
+    with unwinding(), contextlib.closing(_Face(settings)) as face, contextlib.closing(subject):
         if not subject.failure:
             face.emit(Finished("healthy", 0))
             return 0
