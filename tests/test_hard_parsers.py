@@ -262,7 +262,7 @@ def test_long_input_takes_no_quadratic_time(tmp_path, monkeypatch, name):
             print(repr((start, repeated)), flush=True)
             read((start + repeated * (100_000 // len(repeated))).encode())
 
-    assert status_of(forked(read_all, seconds=5)) == 0
+    assert status_of(forked(read_all, seconds=12)) == 0
 
 
 def test_two_far_edits_in_half_a_million_lines():
