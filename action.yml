@@ -3,7 +3,7 @@ description: Run a test command. If it fails, give the cause and a proved patch.
 
 inputs:
   test:
-    description: The test command, as you would type it in a shell.
+    description: The test command, for `/bin/sh`.
     required: true
   model:
     description: Models to ask, cheapest first. Their keys go in `env`.

@@ -129,6 +129,21 @@ def test_a_batch_from_a_pipe_resumes(box, monkeypatch):
             ledger.add(Result("one", "repaired", ""))
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "reknit batch - < lists/jobs",
+        "reknit batch <(cat lists/jobs)",
+        "iconv -t utf-16 lists/jobs > wide && reknit batch wide",
+    ],
+)
+def test_jobs_come_from_a_pipe_or_from_powershell(box, line):
+    box.write("café.py", MENDED)
+    box.write("lists/jobs", '{"run": "café.py"}\r\n{"run": "a.py", "cwd": "gone"}\r\n')
+    said = sorted(box.shell(line).stdout.splitlines())
+    assert said == ["1: healthy", f"2: error: there is no folder {box.root / 'gone'}"]
+
+
 def test_a_workers_copy_is_the_same_project_without_its_keys(box, monkeypatch):
     for name, value in box.env.items():
         monkeypatch.setenv(name, value)
@@ -155,8 +170,9 @@ def test_a_workers_copy_is_the_same_project_without_its_keys(box, monkeypatch):
         ('{"run": 3}', "must be text"),
         ('{"id": 1, "run": "a.py"}', "the id"),
         ("[" * 100_000, "line 2"),
+        ('{"run": "a.py", "stdin": "\\ud800"}', "line 2"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_line_is_named_and_nothing_runs(box, line, cause):
     box.write("main.py", TYPO)

@@ -25,7 +25,7 @@ from reknit.records.job import UsageError
 
 def run(words: list[str]) -> int:
     parser = options.Parser("batch")
-    parser.add_argument("file", metavar="JOBS.jsonl", help="the jobs, one a line")
+    parser.add_argument("file", metavar="JOBS.jsonl", help="the jobs, one a line; - for stdin")
     flags = parser.flags(words)
     path, workers, scheduler, as_json = (
         flags.pop(name, None) for name in ("file", "workers", "scheduler", "json")

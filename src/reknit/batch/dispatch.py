@@ -58,6 +58,8 @@ class Dispatcher:
             self._held[order.root].append(order)
             return
         try:
+            if not os.path.isdir(order.cwd):
+                raise ReknitError(f"there is no folder {order.cwd}")
             future = self._crew.start(order)
         except (ReknitError, OSError) as error:
             future = Future()

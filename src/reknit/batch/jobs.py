@@ -1,5 +1,6 @@
 """The file of jobs: one JSON object a line."""
 
+import io
 import json
 import os
 import shlex
@@ -27,22 +28,29 @@ class Order:
 def read(path: str, flags: Mapping[str, object]) -> list[Order]:
     """All are checked before any runs."""
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read(MAX_BYTES + 1)
+        with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+            data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise UsageError(f"{path} is over the limit of {MAX_BYTES >> 20} MB")
+        text = data.decode(json.detect_encoding(data))  # PowerShell writes UTF-16
     except (OSError, UnicodeError) as error:
         raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from error
-    if len(text) > MAX_BYTES:
-        raise UsageError(f"{path} is over the limit of {MAX_BYTES >> 20} MB")
+    folder = os.path.dirname(path) if is_file(path) else ""
     orders: dict[str, Order] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             if line.strip():
-                order = _order(json.loads(line), str(number), os.path.dirname(path), flags)
+                order = _order(json.loads(line), str(number), folder, flags)
                 if orders.setdefault(order.name, order) is not order:
                     raise ValueError(f"an earlier job has the id {order.name!r}")
         except (ValueError, RecursionError) as error:
             raise UsageError(f"line {number} of {path}: {error}") from None
     return list(orders.values())
+
+
+def is_file(path: str) -> bool:
+    """A pipe or stdin has no folder, and no name that lasts."""
+    return os.path.isfile(path) and path not in ("-", "/dev/stdin")
 
 
 def _order(fields: object, number: str, folder: str, flags: Mapping[str, object]) -> Order:
@@ -59,6 +67,7 @@ def _order(fields: object, number: str, folder: str, flags: Mapping[str, object]
         raise ValueError('"run" must be text or a list of texts, and the other values text')
     if any(b"\0" in os.fsencode(each) for each in (*words, test, cwd)):
         raise ValueError("a command or a folder cannot hold a NUL character")
+    os.fsencode(stdin)  # refuses half of a surrogate pair
     if not words and not test.strip():
         raise ValueError("the job names nothing to run")
     cwd = os.path.realpath(os.path.join(folder, os.path.expanduser(cwd)))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from reknit import folders
-from reknit.batch.jobs import Order
+from reknit.batch.jobs import Order, is_file
 from reknit.records.job import ReknitError
 
 
@@ -36,8 +36,7 @@ class Ledger:
             )
             seen[what] += 1
             self._keys[order.name] = f"{what}-{seen[what]}"
-        # A pipe has a new name each time.
-        name = os.path.realpath(jobs_file) if os.path.isfile(jobs_file) else sorted(seen)
+        name = os.path.realpath(jobs_file) if is_file(jobs_file) else sorted(seen)
         self._path = os.path.join(folders.state(), f"batch-{_digest(name)}")
         self._file = open(self._path, "a+")  # noqa: SIM115
         try:

@@ -37,7 +37,7 @@ def main() -> None:
 def _answer(order: Order) -> Answer:
     os.chdir(order.cwd)
     flags = {**order.flags, "dry_run": True} | ({"test": order.test} if order.test else {})
-    ran = first_run.run(*job_of(list(order.words), flags), order.stdin.encode())
+    ran = first_run.run(*job_of(list(order.words), flags), os.fsencode(order.stdin))
     if ran.is_clean:
         return Answer("healthy")
     with contextlib.closing(ran.subject()) as subject:
