@@ -24,6 +24,7 @@ LEFT_OUT = (
     "playwright",
     "numpy",
     "pandas",
+    "sqlalchemy",
 )
 
 pytestmark = pytest.mark.skipif(os.getuid() != 0, reason="every test is run by an ordinary user")

@@ -45,8 +45,12 @@ MENDED = [
     "import re\nprint(re.match('(?P<month>.)', '1').group('«mnth¦month»'))",
     "print('{name} has {count}'.format(name='a', «cuont¦count»=2))",
     "def timed(work):\n    def wrapper():\n        «¦return »work()\n    return wrapper\n@timed\ndef load():\n    return [1]\nprint(len(load()))",
+    "import pydantic\nclass User(pydantic.BaseModel):\n    name: str\nprint(User(«nmae¦name»='a'))",
+    "import argparse\nprint(argparse.ArgumentParser().«defaults¦set_defaults»(size=1))",
+    "import multiprocessing\ndef loud(word):\n    return word.«uper¦upper»()\nprint(multiprocessing.get_context('fork').Pool(1).map(loud, 'a'))",
 ]
 LEFT_ALONE = [
+    "import pydantic\nclass Sale(pydantic.BaseModel):\n    unit: str = ''\n    units: str\nprint(Sale(unit='a'))",
     "import json\nprint(json.dumps([1], 2))",
     "print('{name} on {date}'.format(name='a', user='b'))",
     "from dataclasses import dataclass\nUSUAL = []\n@dataclass\nclass Cart:\n    items: list = USUAL\nprint(Cart())",

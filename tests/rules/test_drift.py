@@ -100,6 +100,7 @@ def test_the_standard_library_needs_no_table(mends):
         "«from itertools import izip\n¦»print(list(«izip¦zip»('a', 'b')))",
         "from itertools import count«, imap¦»\nprint(next(«imap¦map»(str, count())))",
         "import itertools\nprint(list(«itertools.izip¦zip»('a', 'b')))",
+        "from sqlalchemy import create_engine«¦, text»\ndb = create_engine('sqlite://').connect()\nprint(db.execute(«'select 1'¦text('select 1')»).scalar(), db.execute(«'select 2'¦text('select 2')»).scalar())",
         "import sys\nprint(sys.«maxint¦maxsize»)",
     ],
 )

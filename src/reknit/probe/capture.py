@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import builtins
 import inspect
 import linecache
 import os
@@ -209,9 +208,9 @@ def _lacking_in_source(error: BaseException, described: dict[str, Any]) -> tuple
             if re.search(rf"\b{name}\b", message) and frame.f_code.co_name != "__getattr__":
                 return owner, name
     match = MISSING_ATTRIBUTE.match(message)
-    return (
-        (getattr(builtins, match[1]), match[2]) if match and hasattr(builtins, match[1]) else None
-    )
+    # A worker process sends no values, so an empty one of the type stands in.
+    samples: dict[str, Any] = {kind.__name__: kind() for kind in (*views.PLAIN_TYPES, bytes)}
+    return (samples[match[1]], match[2]) if match and match[1] in samples else None
 
 
 def _entry(member: Any, missing: str) -> dict[str, Any]:

@@ -85,10 +85,9 @@ class Script:
             return
         if is_terse:
             self._believe(self._last_findings)
-        elif real.kind == "exit" and self._last_findings.get("printed") == self._findings.get(
-            "printed", ""
-        ):
-            self._believe(self._findings | {"error": self._last_findings["error"]})
+        elif real.kind == "exit" and (printed := self._findings.get("printed")):
+            if printed == self._last_findings.get("printed"):  # only a replay holds on to it
+                self._believe(self._findings | {"error": self._last_findings["error"]})
 
     @classmethod
     def after(cls, program: Program, outcome: Outcome) -> "Script":

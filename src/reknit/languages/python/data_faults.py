@@ -30,6 +30,25 @@ def advice(scene: Scene) -> str | None:
     return next(filter(None, (check(scene) for check in checks)), None)
 
 
+def unfilled_fields(scene: Scene) -> list[tuple[ast.Call, str]]:
+    """What a Pydantic model requires and a call leaves out, where the code names every field."""
+    return [
+        (call, field)
+        for field in re.findall(r"(?m)^(\w+)\n +Field required", scene.message)
+        for call in scene.suspects(ast.Call)
+        if call.keywords and not call.args and all(each.arg for each in call.keywords)
+        if "BaseModel" in _bases(scene, method(call))  # settings come from outside as well
+    ]
+
+
+def _bases(scene: Scene, name: str) -> list[str]:
+    return [
+        tree.source(base).rpartition(".")[2]
+        for tree, each in scene.classes(name)
+        for base in each.bases
+    ]
+
+
 def _malformed(scene: Scene) -> str | None:
     error, inputs = scene.error, scene.case.failure.inputs
     if not (error.is_a(*MALFORMED) or error.module in ("_csv", "configparser")):
@@ -39,6 +58,8 @@ def _malformed(scene: Scene) -> str | None:
     if "(char 0)" in error.message and any(value.text.endswith(".json'") for value in values):
         if any(method(call) == "loads" for call in scene.suspects(ast.Call)):
             return None
+    if unfilled_fields(scene):
+        return None
     source = shown(next(iter(inputs), "the input"))
     whole_lines = [value.text[1:-1].removesuffix("\\n") for value in values if value.type == "str"]
     place = next(

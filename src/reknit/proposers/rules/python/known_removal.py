@@ -14,7 +14,7 @@ from reknit.proposers.rules.python import _drift, _members
 from reknit.proposers.rules.python.moved_name import moved
 from reknit.records.repair import Edit, Reading
 
-ERRORS = ("AttributeError", "ImportError", "TypeError")
+ERRORS = ("AttributeError", "ImportError", "TypeError", "ObjectNotExecutableError")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -28,6 +28,15 @@ def read(scene: Scene) -> Iterator[Reading]:
             new = called(call).replace("yaml.", "safe_")
             reason = f"PyYAML 6 has no default loader; plain data takes `{new}`"
             yield Reading(reason, 0.9, (file.rename(call.func, new),))
+    # SQLAlchemy's "2.0 Migration Guide": `execute` is more strict
+    for call in (
+        scene.suspects(ast.Call) if scene.matching("^Not an executable object: ['\"]") else ()
+    ):
+        bound = [getattr(file.parent(each), "module", "") for each in file.bindings("text", call)]
+        if call.args and set(bound) <= {"sqlalchemy"}:
+            added = [] if bound else [file.importing("sqlalchemy", "text")]
+            edits = (*added, *file.wrap(call.args[0], "text("))
+            yield Reading("SQLAlchemy 2 takes SQL only in `text()`", 0.9, edits)
     if not owner:
         return
     is_module = owner.type == "module"
@@ -35,8 +44,8 @@ def read(scene: Scene) -> Iterator[Reading]:
     table = tomllib.loads((resources.files(__package__) / "known_removals.toml").read_text())
     for source in table["source"]:
         for removal in source["removals"]:
-            if removal["member"] == f"{holder}.{name}" and (edits := _mended(scene, removal)):
-                yield Reading(f"`{name}` was removed (see {source['name']})", 0.9, edits)
+            if removal["member"] == f"{holder}.{name}" and (mended := _mended(scene, removal)):
+                yield Reading(f"`{name}` was removed (see {source['name']})", 0.9, mended)
 
 
 def _mended(scene: Scene, removal: dict[str, str]) -> tuple[Edit, ...]:

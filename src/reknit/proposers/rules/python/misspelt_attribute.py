@@ -11,6 +11,7 @@ from reknit.proposers.rules.python import _drift
 from reknit.records.repair import Reading
 
 ERRORS = ("AttributeError", "ImportError")
+NAMED_TUPLE = ("_asdict", "_fields", "_make", "_replace")  # public, in spite of their looks
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -26,6 +27,8 @@ def read(scene: Scene) -> Iterator[Reading]:
     ]
     # A library does not rename `add_row` to `add_rows`: so near a name is a slip, or another thing.
     is_ours = _drift.is_ours(scene)
+    if not is_ours and name[:1] != "_":  # what a library keeps private is no successor
+        members = [each for each in members if each[0] != "_" or each in NAMED_TUPLE]
     for other, likeness in spelling.near(name, members):
         if not (is_ours or _drift.is_built_in(scene)) and _is_sibling(name, other):
             likeness = 0.45

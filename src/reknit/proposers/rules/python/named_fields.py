@@ -1,15 +1,16 @@
-"""A misspelt name of a regex's group, or of a field that `format` fills."""
+"""A misspelt name of a regex's group, of a field that `format` fills, or of a Pydantic field."""
 
 import ast
 import re
 from collections.abc import Iterator
 
 from reknit import spelling
+from reknit.languages.python import data_faults
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import literal, method
 from reknit.records.repair import Reading
 
-ERRORS = ("IndexError", "KeyError")
+ERRORS = ("IndexError", "KeyError", "ValidationError")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -24,6 +25,14 @@ def read(scene: Scene) -> Iterator[Reading]:
                 for name, likeness in spelling.near(node.value, groups, 0.5):
                     edit = file.replace(node, file.source(node).replace(node.value, name))
                     yield Reading(f"the pattern's group is `{name}`", likeness, (edit,))
+    for call, field in data_faults.unfilled_fields(scene):
+        models = "".join(tree.source(each) for tree, each in scene.classes(method(call)))
+        for keyword in (
+            each for each in call.keywords if not re.search(rf"\b{each.arg}\b", models)
+        ):
+            if (support := spelling.likeness(keyword.arg or "", field)) >= 0.5:
+                edits = (file.rename(keyword, field),)
+                yield Reading(f"the model's field is `{field}`", support, edits)
     for call in scene.suspects(ast.Call) if scene.error.is_a("KeyError") else ():
         if isinstance(call.func, ast.Attribute) and call.func.attr == "format":
             yield from _field(scene, call, call.func.value, scene.message.strip("'"))

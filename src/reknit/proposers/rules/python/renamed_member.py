@@ -66,6 +66,7 @@ def read(scene: Scene) -> Iterator[Reading]:
             is_reworded = len(wanted) > 1 and (
                 wanted == theirs or wanted - {"get"} == theirs - {"get"}
             )
+            is_setter = call and (call.args or call.keywords) and new == f"set_{name}"
             # `read_file` and `read_whole_file` do one thing; `add_row` and `add_row_style` do not.
             same_object = spelling.words(name)[-1] == spelling.words(new)[-1]
             is_extended = (
@@ -73,7 +74,12 @@ def read(scene: Scene) -> Iterator[Reading]:
             )
             is_described = len(wanted) > 1 and wanted & theirs and wanted <= theirs | summary
             is_rival = is_short_list and (use or wanted & theirs)
-            signs = ((is_reworded, 0.75), (is_extended, 0.55), (is_described, 0.4), (is_rival, 0.2))
+            signs = (
+                (is_reworded or is_setter, 0.75),
+                (is_extended, 0.55),
+                (is_described, 0.4),
+                (is_rival, 0.2),
+            )
             support = next((worth for sign, worth in signs if sign), 0)
             if support:
                 yield Reading(
