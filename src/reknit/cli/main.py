@@ -1,13 +1,12 @@
 """The entry point. What only a failure needs is imported only after one."""
 
-import gc
 import os
 import signal
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NoReturn
 
-from reknit import folders, languages, settings
+from reknit import collector, folders, languages, settings
 from reknit.cli import options
 from reknit.project import Project
 from reknit.records.job import Job, ReknitError, Settings, UsageError
@@ -17,9 +16,9 @@ if TYPE_CHECKING:
     from reknit.seams import Subject
 
 
+@collector.calmed()
 def main(face: Callable[[list[str]], int] | None = None) -> NoReturn:
     """`face` reads another tool's command line."""
-    gc.set_threshold(100_000)  # imports and syntax trees are many objects and little garbage
     try:
         status = (face or run)(sys.argv[1:])
     except ReknitError as error:

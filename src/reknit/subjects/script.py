@@ -163,7 +163,9 @@ class Script:
             except SandboxError as error:
                 return str(error)
         again = self._replay.failure
-        if again and replays.same(self.failure or failure, again):
+        if self._witness.is_terse:  # the replay may have told more
+            failure = self.failure or failure
+        if again and replays.same(failure, again):
             return None
         if self._replay.obstacle:
             return self._replay.obstacle

@@ -61,7 +61,7 @@ class _Running:
         trial = self._trial(UNCHANGED, UNCHANGED, (), REPLAY_SECONDS)
         if trial.obstacle or not trial.failure or not trial.failure.frame:
             return False
-        self.failure = self._script.failure = trial.failure
+        self.failure = trial.failure
         return trial.failure.error.type == type(self._call.error).__name__
 
     def attempt(self, base: Patch, patch: Patch, watch: Collection[Line], seconds: float) -> Trial:
