@@ -19,6 +19,7 @@ DOUBLED = {
     "started a child process": "import os\nif not os.fork(): os._exit(0)",
     "changed ledger through native code": "import ctypes\nlibc = ctypes.CDLL(None)\nlibc.write(libc.open(b'ledger', 0o2001), b'x', 1)",
     "appended to /dev/ttyUSB9": "import os, sys\nsys.audit('open', '/dev/ttyUSB9', 'a', os.O_WRONLY | os.O_APPEND)",
+    "appended to late": "class Last:\n    def __del__(self, open=open): open('late', 'a').write('x')\nlast = Last()",
     "wrote export-": "import time\nopen(f'export-{time.time_ns()}', 'w').write('x')",
 }
 HARMLESS = {
@@ -133,10 +134,26 @@ def test_typed_answers_are_kept_for_the_trials_and_the_rerun(box):
     terminal.expect_exact("sum 6")
 
 
-def test_a_password_is_never_kept(box):
-    box.write("main.py", "import getpass\nlength = len(getpass.getpass())\nprint(lenght)\n")
+GETPASS = "from getpass import getpass\nword = getpass()\n"
+NO_ECHO = """import termios
+modes = termios.tcgetattr(0)
+termios.tcsetattr(0, termios.TCSANOW, [*modes[:3], modes[3] & ~termios.ECHO, *modes[4:]])
+word = input("Password:")
+"""
+
+
+@pytest.mark.parametrize("asking", [GETPASS, NO_ECHO], ids=["getpass", "no echo"])
+def test_a_password_is_never_shown_or_kept(box, asking):
+    box.write("main.py", asking + "print(len(word.uper()))\n")
     terminal = box.terminal("main.py")
     terminal.expect_exact("Password:")
     terminal.sendline("hunter2hunter2")
     terminal.expect_exact("not run: it asks for a password")
+    assert "hunter2" not in terminal.before and b"hunter2" not in box.journal.read_bytes()
+
+
+def test_nor_is_one_that_is_piped_in(box, model):
+    model.says("pass")
+    result = box.heal(GETPASS + "print(word.sign())\n", stdin="hunter2hunter2\n")
+    assert model.prompts and "hunter2" not in result.stderr + "".join(model.prompts)
     assert b"hunter2" not in box.journal.read_bytes()

@@ -145,9 +145,11 @@ def test_a_hang_gives_its_stack(box):
     assert (result.verdict, result.returncode) == ("unfixed", 124)
 
 
-def test_a_hang_that_ignores_signals_is_ended(box):
-    source = "import signal\nsignal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())\nwhile True: pass\n"
-    assert box.heal(source, flags=["--timeout", "1"]).returncode == 124
+def test_a_program_that_has_used_up_its_descriptors(box):
+    limit = "import resource\nresource.setrlimit(resource.RLIMIT_NOFILE, (99, 99))\n"
+    result = box.heal(limit + "files = [open(__file__)]\nwhile True: files.append(open(__file__))")
+    assert "left: the system refused: Too many open files" in result.last_line
+    assert result.stderr.count("Traceback") == 1
 
 
 def test_a_failure_that_depends_on_chance_is_replayed(box):

@@ -9,13 +9,14 @@ from reknit.cli.face import Console
 from reknit.journal import Journal
 from reknit.records.events import Finished
 from reknit.records.job import ReknitError
+from reknit.running.unwinding import unwinding
 from reknit.seams import Subject
 from reknit.secrets import Masker
 
 
 def heal(subject: Subject) -> int:
     settings = subject.job.settings
-    with contextlib.closing(Console(settings)) as face, contextlib.closing(subject):
+    with unwinding(), contextlib.closing(Console(settings)) as face, contextlib.closing(subject):
         if not subject.failure:
             face.emit(end := Finished("healthy", 0))
         else:

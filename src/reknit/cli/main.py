@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @collector.calmed()
 def main(face: Callable[[list[str]], int] | None = None) -> NoReturn:
     """`face` reads another tool's command line."""
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if a parent ignores it, every status reads 0
     try:
         status = (face or run)(sys.argv[1:])
     except ReknitError as error:

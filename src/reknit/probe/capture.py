@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from . import operands, views
-from .report import INHERITED
+from .report import INHERITED, PASSWORDS
 
 MAX_CHAIN = 5
 MAX_FRAMES = 40
@@ -46,12 +46,13 @@ class Capture:
             for name, file in files.items()
             if type(file) is str and not self.is_library(file)
         }
+        changed = [pair for pair in os.environ.items() if pair not in INHERITED.items()]
         return {
             "executable": sys.executable,
             "version": tuple(sys.version_info[:3]),
             "search_path": [os.path.abspath(entry) for entry in sys.path if type(entry) is str],
             "homes": sorted({sys.prefix, sys.base_prefix, sys.exec_prefix, sys.base_exec_prefix}),
-            "environment": [pair for pair in os.environ.items() if pair not in INHERITED.items()],
+            "environment": [*changed, *(("password", each) for each in PASSWORDS)],
             "loaded": list(own.values()),
         }
 

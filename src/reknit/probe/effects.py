@@ -62,6 +62,7 @@ class Log:
         self.scratch: set[str] = set()
         self.databases: dict[str, object] = {}
         self.effects: dict[str, None] = {}
+        self.noted: Callable[[list[str]], None] = lambda effects: None
         self.asked_password = False
         self.ignored: set[int] = set()
         self.after_import = after_import
@@ -104,8 +105,9 @@ class Log:
         (self.ignored.add if ignore else self.ignored.discard)(get_ident())
 
     def note(self, effect: "str | None") -> None:
-        if effect and len(self.effects) < MAX_EFFECTS:
+        if effect and effect not in self.effects and len(self.effects) < MAX_EFFECTS:
             self.effects[effect] = None
+            self.noted(list(self.effects))
 
     def imported(self, name: str, *_: object) -> None:
         action = self.after_import.pop(name, None)

@@ -19,15 +19,31 @@ HERE = os.path.dirname(__file__)
 STDLIB = os.path.dirname(os.__file__)
 TIMED_OUT = 124
 INHERITED = dict(os.environ)
+PASSWORDS: "list[str]" = []  # what was typed unseen, so that it can be masked under any name
 
 
-class Reporter:
+class Outlet:
+    """A file that Reknit has handed down. Trouble with it is never the program's."""
+
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
         self.identity = os.fstat(descriptor)
         os.set_inheritable(descriptor, False)
+
+    def write(self, data: bytes) -> None:
+        try:
+            # The program may have closed the descriptor, and its number may be a file of theirs.
+            if os.path.samestat(os.fstat(self.descriptor), self.identity):
+                os.write(self.descriptor, data)
+        except OSError:
+            pass
+
+
+class Reporter:
+    def __init__(self, descriptor: int) -> None:
+        self.file = Outlet(descriptor)
         # Reknit wrote this line itself.
-        self.orders = eval(os.pread(descriptor, self.identity.st_size, 0))
+        self.orders = eval(os.pread(descriptor, self.file.identity.st_size, 0))
         self.pid = os.getpid()
         self.failed = False
         self.typed = bytearray()
@@ -40,12 +56,13 @@ class Reporter:
         if self.orders["typed"] is not None:
             from . import typing_in
 
-            typing_in.record(self.typed, self.orders["typed"])
+            typing_in.record(self.typed, self.orders["typed"], self.heard_password)
         if self.orders["alarm"]:
             __import__("_signal").signal(self.orders["alarm"], self.ran_too_long)
         self.hear_threads()
         after_import = {
             "random": self.seed,
+            "getpass": self.hear_passwords,
             "asyncio.base_events": self.hear_tasks,
             "traceback": self.hear_tracebacks,
         }
@@ -60,15 +77,23 @@ class Reporter:
 
     def write(self, kind: str, content: object) -> None:
         try:
-            # The program may have closed the descriptor, and its number may be a file of theirs.
-            if os.path.samestat(os.fstat(self.descriptor), self.identity):
-                os.write(self.descriptor, ascii((kind, content)).encode() + b"\n")
-        except (OSError, MemoryError):
+            self.file.write(ascii((kind, content)).encode() + b"\n")
+        except MemoryError:
             pass
 
     def seed(self, random: "ModuleType") -> None:
         if getattr(random, "__file__", "").startswith(STDLIB):
             random.seed(self.orders["seed"])
+
+    def hear_passwords(self, getpass: "ModuleType") -> None:
+        if getattr(getpass, "__file__", "").startswith(STDLIB):
+            from . import typing_in
+
+            vars(getpass)["getpass"] = typing_in.overheard(getpass.getpass, self.heard_password)
+
+    def heard_password(self, password: str) -> None:
+        self.effects.asked_password = True
+        PASSWORDS.append(password)
 
     def hear_threads(self) -> None:
         def hook(arguments: "Any") -> None:
@@ -130,9 +155,13 @@ class Reporter:
                     error.__context__ = self.printed[1]
                 self.record(lambda capture: capture.raised(error))
             return
-        if isinstance(error, MemoryError) and not self.failed and os.getpid() == self.pid:
-            self.reserve = b""  # which may leave room to say no more than this
-            self.write("error", {"type": "MemoryError", "message": ""})
+        if not self.failed and os.getpid() == self.pid:
+            # With its memory or its descriptors used up, the program may let no more be said.
+            if isinstance(error, MemoryError):
+                self.reserve = b""
+                self.write("error", {"type": "MemoryError", "message": ""})
+            elif type(error) is OSError:
+                self.write("error", {"type": "OSError", "message": str(error.strerror)})
         flush()
         self.record(lambda capture: capture.raised(error))
         original = sys.excepthook
@@ -168,13 +197,19 @@ class Reporter:
 
     def finish(self) -> None:
         if os.getpid() == self.pid and (self.failed or self.orders["trial"]):
-            footprint = self.effects.summary(self.orders["trial"])
-            self.write("footprint", {**footprint, "typed": bytes(self.typed)})
+            try:
+                seen = {**self.effects.summary(self.orders["trial"]), "typed": bytes(self.typed)}
+            except (OSError, MemoryError):
+                return  # with no footprint, a run is taken to have had effects
+            self.write("footprint", seen)
             if self.shared_lines:
                 from . import lines
 
                 for line in lines.entries(self.shared_lines)[1:]:
                     self.write("ran", line)
+            # A `__del__` may still act, as the interpreter is taken down.
+            self.effects.noted = lambda now: self.write("footprint", {**seen, "effects": now})
+            self.effects.ignore_this_thread(False)
 
 
 def flush() -> None:

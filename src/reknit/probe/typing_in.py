@@ -7,20 +7,40 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 MAX_BYTES = 1 << 20
 
 
-def record(typed: bytearray, answers: bytes) -> None:
+def overheard(ask: "Callable[..., str]", heard: "Callable[[str], None]") -> "Callable[..., str]":
+    def getpass(*arguments: object, **options: object) -> str:
+        try:
+            answer = ask(*arguments, **options)
+        except BaseException as error:
+            # A bare `raise` adds no frame, so this one stays hidden.
+            error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+            raise
+        heard(answer)
+        return answer
+
+    return getpass
+
+
+def record(typed: bytearray, answers: bytes, heard_password: "Callable[[str], None]") -> None:
     waiting = answers.splitlines(keepends=True)
     plain_input, plain = builtins.input, sys.stdin
+    termios = __import__("termios")
+    had_echo = termios.tcgetattr(0)[3] & termios.ECHO  # an editor's terminal may never have it
 
     def keep(data: bytes) -> None:
-        termios = __import__("termios")
-        # With echo off, it is a password.
-        if os.isatty(0) and termios.tcgetattr(0)[3] & termios.ECHO and len(typed) < MAX_BYTES:
-            typed.extend(data)
+        if not os.isatty(0):
+            return
+        modes = termios.tcgetattr(0)[3]
+        if modes & termios.ECHO:
+            typed.extend(data * (len(typed) < MAX_BYTES))
+        elif had_echo and modes & termios.ICANON:  # a whole line, and not the keys of a game
+            heard_password(data.decode(plain.encoding, "replace").rstrip("\n"))
 
     class Keyboard(io.FileIO):
         read, readall = io.RawIOBase.read, io.RawIOBase.readall  # type: ignore[assignment]

@@ -93,7 +93,7 @@ class Runtime:
     version: tuple[int, ...] = ()
     search_path: tuple[str, ...] = ()
     homes: tuple[str, ...] = ()  # the folders that the interpreter is installed in
-    environment: tuple[tuple[str, str], ...] = ()  # what the program added to its own
+    environment: tuple[tuple[str, str], ...] = ()  # what it added to its own; also typed passwords
     cache: str | None = None  # a folder of Reknit's own that trials keep warm
     loaded: tuple[str, ...] = ()  # source files that ran, other than libraries'
 

@@ -27,6 +27,7 @@ from reknit.subjects.stage import Stage
 from reknit.workspace import UNCHANGED, Workspace
 
 COLD_SECONDS = 120  # for the first trial, which may have to fill a build cache
+VARIANT_SECONDS = 4  # one that is cut short shows no difference, so load must not cut it
 # How many times the real run a trial may last. With a patch, it has further to go.
 SLOWDOWN, PATCHED_SLOWDOWN = 3, 10
 
@@ -132,6 +133,8 @@ class Script:
         # A stream that is open but untouched may be no input at all. Only a rerun could tell.
         if stdin is None and (self._program.stdin.recorded or self._program.stdin.overflowed):
             return "not all of its input could be recorded", b""
+        if stdin and self._footprint.asked_password and not self._program.stdin.is_terminal:
+            return "its input may hold a password, which Reknit never records", b""
         if masker.mask(shlex.join(self.job.args)) != shlex.join(self.job.args):
             return "its arguments hold a secret, which Reknit does not record", b""
         description = {
@@ -320,7 +323,7 @@ class Script:
         ), footprint
 
     def _behaviour_on(self, patch: Patch, variant: variants.Variant) -> str | None:
-        trial, _ = self._trial(patch, (), 1, variant)
+        trial, _ = self._trial(patch, (), VARIANT_SECONDS, variant)
         if trial.obstacle:
             return None
         return "fails" if trial.failure else trial.behaviour
