@@ -5,7 +5,7 @@ import logging
 import warnings
 from collections.abc import Callable, Iterator
 
-from distributed import Client, get_worker
+from distributed import Client, Reschedule, Status, get_worker
 
 from reknit.batch import packing
 from reknit.batch.dispatch import GONE, Crew
@@ -46,5 +46,12 @@ def work_on_copy(order: Order, archive: bytes) -> Answer:
     """Dask cannot stop a task whose caller has gone. It only marks it as cancelled."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
+
+    def is_abandoned() -> bool:
+        return task.state == "cancelled" or worker.status is Status.closing
+
     with packing.unpacked(archive, order) as copy:
-        return work(copy, lambda: bool(task.state == "cancelled"))
+        answer = work(copy, is_abandoned)
+    if is_abandoned():  # the answer of a job that was stopped is no result
+        raise Reschedule
+    return answer
