@@ -10,7 +10,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import traceback
 from collections.abc import Iterator
@@ -111,18 +110,15 @@ class Pool:
         with self._turn:
             if self.stopping.is_set() or not self._store.move(job, "queued", Changed("running")):
                 return None
-            # A file, since a pipe would not take a large request until the worker had started.
-            with tempfile.TemporaryFile() as file:
-                file.write(orders)
-                file.seek(0)
-                process = self._running[job] = subprocess.Popen(
-                    [*WORKER, str(file.fileno())],
-                    cwd=self._site.cwd,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    pass_fds=[file.fileno()],
-                    start_new_session=True,
-                )
+            pipe = subprocess.PIPE
+            process = self._running[job] = subprocess.Popen(
+                WORKER, cwd=self._site.cwd, stdin=pipe, stdout=pipe, start_new_session=True
+            )
+        assert process.stdin
+        # Outside the turn, as a large request waits for the worker. It may be cancelled by now.
+        with contextlib.suppress(BrokenPipeError, ValueError):
+            process.stdin.write(orders + b"\n")
+            process.stdin.flush()
         return process
 
     def _follow(self, job: int, process: subprocess.Popen[bytes]) -> None:

@@ -1,4 +1,4 @@
-"""One job, in a process of its own. Its orders are in a file, and its events go to stdout.
+"""One job, in a process of its own. Its orders are a line on stdin, and its events go to stdout.
 
 When stdin closes, the job has been cancelled or the server has gone, and the job stops.
 """
@@ -52,8 +52,9 @@ class JobJournal(Journal):
 
 
 def main() -> None:
-    with open(int(sys.argv[1])) as orders:
-        number, site, request, refusal = json.load(orders)
+    if not (orders := sys.stdin.buffer.readline()).endswith(b"\n"):
+        return
+    number, site, request, refusal = json.loads(orders)
     face = Relay(os.fdopen(os.dup(1), "w"))
     try:
         lifeline.hold()
