@@ -1,9 +1,12 @@
 """Unruly programs, large files and large projects."""
 
+import glob
 import os
 import random
 import shlex
+import signal
 import sys
+import time
 import zipfile
 
 import psutil
@@ -93,6 +96,51 @@ def test_a_program_that_ignores_every_signal_ends_at_the_timeout(box):
     assert result.returncode == 124
 
 
+def test_pal_says_that_its_time_is_up(box):
+    box.write("main.py", "import signal\nsignal.pause()\n")
+    result = box.reknit("pal", "--timeout", "0.5", "main.py")
+    assert result.returncode == 124 and "did not finish in time" in result.stdout
+
+
+def test_a_signal_to_the_group_arrives_once_however_slow_the_bystander(box):
+    source = """
+        import signal, sys
+        signal.pthread_sigmask(signal.SIG_BLOCK, both := [signal.SIGUSR1, signal.SIGUSR2])
+        print("ready", flush=True)
+        for _ in range(2):
+            print(signal.sigwait(both).name, flush=True)
+    """
+    box.write("main.py", source)
+    with box.start("main.py") as process:
+        process.stdout.readline()
+        [bystander] = (p for p in psutil.Process(process.pid).children() if p.name() == "sh")
+        bystander.suspend()
+        os.killpg(process.pid, signal.SIGUSR1)
+        assert process.stdout.readline() == "SIGUSR1\n"
+        time.sleep(0.2)  # the bystander's delay
+        bystander.resume()
+        process.send_signal(signal.SIGUSR2)
+        assert process.stdout.readline() == "SIGUSR2\n"
+
+
+def test_sigterm_in_a_trial_leaves_no_copy_and_gives_the_cursor_back(box):
+    (scratch := box.home / "scratch").mkdir()
+    box.write("main.py", TYPO + "import signal\nsignal.pause()\n")
+    terminal = box.terminal("main.py", TMPDIR=str(scratch))
+    terminal.expect_exact("trying a repair")
+    while not glob.glob("*/patched-0", root_dir=scratch):
+        assert terminal.isalive()
+        time.sleep(0.01)
+    terminal.kill(signal.SIGTERM)
+    assert "\x1b[?25h" in terminal.read() and not os.listdir(scratch)
+    assert not terminal.isalive() and terminal.signalstatus == signal.SIGTERM
+
+
+def test_a_status_is_known_under_a_parent_that_ignores_its_children(box):
+    box.write("main.py", "raise SystemExit(4)")
+    assert box.shell("trap '' CHLD; exec reknit main.py").returncode == 4
+
+
 def test_a_program_that_eats_its_memory_is_left(box):
     source = """
         import resource
@@ -103,6 +151,28 @@ def test_a_program_that_eats_its_memory_is_left(box):
     """
     result = box.heal(source)
     assert result.verdict == "left" and "ran out of memory" in result.last_line
+    result = box.reknit("pal", "main.py")
+    assert result.stdout.endswith("MemoryError\n") and "probe" not in result.stdout
+
+
+def test_pals_log_never_goes_into_a_file_of_a_program_that_closed_its_descriptors(box):
+    source = """
+        import os
+        os.closerange(3, 1024)
+        print("closed")
+        files = [open("own", "a") for _ in range(99)]
+        print("opened")
+        token = "a-secret-to-tell-the-log"
+    """
+    box.write("main.py", source)
+    result = box.reknit("pal", "main.py")
+    assert (result.stdout, result.returncode, box.read("own")) == ("closed\nopened\n", 0, "")
+
+
+def test_pals_log_has_no_password(box):
+    box.write("main.py", "import getpass\nprint('got', getpass.getpass())\n")
+    box.reknit("pal", "main.py", stdin="hunter2hunter2\n")
+    assert "got <secret-" in box.read("pdb_session.log")
 
 
 @sizes(5000, 500_000)

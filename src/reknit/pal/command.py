@@ -88,6 +88,8 @@ def run(words: list[str]) -> int:
         path = os.pathsep.join(filter(None, (os.environ.get("PYTHONPATH"), LIBRARY)))
         program.launcher.environment |= {"REKNIT_PAL": ascii(plan), "PYTHONPATH": path}
         ending = program.run().ending
+    if ending.timed_out:
+        print("pal: the run did not finish in time; allow it more --timeout", flush=True)
     status = 124 if ending.timed_out else ending.status
     status = int(status != 0) if job.settings.ci else status
     if helpdesk.is_busy:  # llama.cpp crashes if the usual exit finds it at work

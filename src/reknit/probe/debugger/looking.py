@@ -14,7 +14,7 @@ from itertools import islice
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
-from .. import operands, views
+from .. import operands, report, views
 from .driver import is_library, source_file
 from .scopes import globals_of
 
@@ -43,7 +43,7 @@ def secrets(frames: Iterable[FrameType], pattern: str) -> list[str]:
             seen.add(id(value))
             with contextlib.suppress(Exception):  # a proxy in C may refuse its `__dict__`
                 pairs += _parts(value)[:MAX_FIELDS]
-    return [
+    return report.PASSWORDS + [
         os.fsdecode(value)
         for name, value in pairs
         if type(name) is str and type(value) in (str, bytes) and is_secret(pattern, name)

@@ -37,11 +37,10 @@ class Console:
     def __init__(
         self, log: int, interrupted: Callable[[], None], answered: Callable[[str, str], None]
     ) -> None:
-        self._log, self._interrupted, self._answered = log, interrupted, answered
+        self._log, self._interrupted, self._answered = report.Outlet(log), interrupted, answered
         self._marks: set[bytes] = set()
         self._input = builtins.input
         self.is_reading = False
-        os.set_inheritable(log, False)
         os.dup2(1, 2)
         # The prompt has one of its own, as the program may wrap, detach or close the others.
         self.stdout = self._stream(1, sys.stdout.encoding, "backslashreplace")
@@ -60,7 +59,7 @@ class Console:
     def _copy(self, data: bytes) -> None:
         if b"AI " in data:
             self._marks.update(mark for mark in MARKS if mark in data)
-        os.write(self._log, data)
+        self._log.write(data)
 
     def showed_code(self) -> bool:
         """Whether the output since the last time of asking was that of an order with code."""
@@ -84,7 +83,7 @@ class Console:
             finally:
                 self.is_reading = False
         self._answered(str(prompt), line)
-        os.write(self._log, line.encode(errors="replace") + b"\n")
+        self._log.write(line.encode(errors="replace") + b"\n")
         return line
 
 

@@ -93,7 +93,7 @@ class Session(Desk):
         # For a rehearsal: each answer with its count of questions, and the errors in orders' code.
         self.answers: list[tuple[str | None, int]] = []
         self.errors = self.questions = 0
-        os.set_inheritable(plan["secrets"], False)
+        self.secrets = report.Outlet(plan["secrets"])
         pdb.set_trace = self.set_trace
         if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
             signal.signal(signal.SIGINT, self.on_interrupt)
@@ -125,6 +125,7 @@ class Session(Desk):
         except (SystemExit, Restart):
             raise
         except BaseException as error:
+            self.reporter.reserve = b""  # for a program that has eaten its memory
             self.prompt.release()
             self.crashed(error)
             raise SystemExit(130 if isinstance(error, KeyboardInterrupt) else 1) from None
@@ -269,4 +270,4 @@ class Session(Desk):
     def tell(self, texts: Iterable[str]) -> None:
         if new := set(texts) - self.told:
             self.told |= new
-            os.write(self.plan["secrets"], json.dumps(sorted(new)).encode() + b"\n")
+            self.secrets.write(json.dumps(sorted(new)).encode() + b"\n")
