@@ -41,10 +41,10 @@ def installed():
         found = Path(sysconfig.get_path("purelib")).iterdir()
         wanted = [path for path in found if not any(part in path.name for part in LEFT_OUT)]
         subprocess.run(["cp", "-a", *["--link"] * linked, *wanted, packages], check=True)
-        caches = shutil.ignore_patterns("__pycache__")  # which other tests write to meanwhile
-        shutil.copytree(ROOT / "src/reknit", packages / "reknit", ignore=caches)
+        half_written = shutil.ignore_patterns("*.pyc.*")  # by another test's import
+        shutil.copytree(ROOT / "src/reknit", packages / "reknit", ignore=half_written)
         compileall.compile_dir(packages / "reknit", quiet=1)
-        shutil.copytree(ROOT / "tests", folder / "tests", ignore=caches)
+        shutil.copytree(ROOT / "tests", folder / "tests", ignore=shutil.ignore_patterns("__py*"))
         shutil.copy(ROOT / "pyproject.toml", folder / "tests")
         for program in ("reknit", "pytest", "ty"):
             copied = Path(shutil.copy(Path(sys.prefix, "bin", program), environment / "bin"))

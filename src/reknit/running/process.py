@@ -19,7 +19,7 @@ PASSED_ON = ("HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM")
 # line with its count of signals. The last line names the program, which it ends if Reknit is
 # killed outright.
 BYSTANDER = f"""
-count=0; trap 'count=$((count + 1))' {" ".join(PASSED_ON)}
+count=0 program=; trap 'count=$((count + 1))' {" ".join(PASSED_ON)}
 while before=$count; do
     if read -r line; then program=$line; echo $count; elif [ $count = $before ]; then break; fi
 done
