@@ -4,11 +4,6 @@ import pytest
 from go_tables import program
 from runtimes import assert_mended, equip, lay, mends, sides
 
-from reknit.languages.go import failures
-from reknit.languages.go.dialect import GO
-from reknit.languages.shared.code import Code
-from reknit.languages.shared.tree import Tree
-
 MODULE = "module shop\n\ngo 1.19\n"
 TWICE = "package main\n\nfunc twice(n int) int {\n\treturn 2 * n\n}\n"
 MAIN = 'package main\n\nimport (\n\t"fmt"\n\t"os"\n)\n\nfunc main() {\n\tfmt.Println(twice(2), os.Args[1:])\n}\n'
@@ -58,16 +53,18 @@ def test_a_logged_error_is_judged_by_its_cause(box):
 
 
 @pytest.mark.full
-def test_a_hang_is_found_under_a_timeout(box):
+@pytest.mark.parametrize("sizes", ["[]int{1, 2}", "make([]int, len(os.Args))"])
+def test_a_hang_is_found_under_a_timeout(box, sizes):
+    """The optimiser would give the first loop line 1, and the second the line above it."""
     code = """
-    sizes, i, total := []int{1, 2}, 0, 0
+    sizes, i, total := SIZES, 0, 0
     for i < len(sizes) {
         total += sizes[i]«¦
         i++»
     }
     fmt.Println(total)
     """
-    files = {"main.go": program(code)}
+    files = {"main.go": program(code.replace("SIZES", sizes))}
     lay(equip(box), files)
     assert_mended(box, files, box.reknit("--timeout", "10", "main.go"))
 
@@ -114,9 +111,10 @@ def test_what_vet_could_not_see_before_is_not_blamed_on_the_repair(box):
     mends(box, {"main.go": program(code)})
 
 
-def test_a_hang_on_line_1_is_in_the_loop_that_the_compiler_emptied():
-    tree = Tree(
-        GO, "/main.go", "package main\nfunc other() { for {} }\nfunc spin() {\nfor i < 2 {}\n}\n"
-    )
-    error = failures.of_hang("goroutine 1 [running]:\nmain.spin()\n\t/main.go:1 +0x1\n")
-    assert [each["line"] for each in failures.origin(error, [Code(tree, tree.root)])] == [4]
+def test_a_relative_temporary_folder_is_not_sought_in_the_module(box):
+    files = {"app/go.mod": MODULE, "app/main.go": program("total := 6\nfmt.Println(«totla¦total»)")}
+    lay(equip(box), files)
+    (box.root / "temporary").mkdir()
+    result = box.reknit("app", TMPDIR="temporary")
+    assert_mended(box, files, result)
+    assert result.stdout == "6\n" and not any((box.root / "temporary").iterdir())

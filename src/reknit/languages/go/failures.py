@@ -92,12 +92,7 @@ def of_hang(said: str) -> Described:
     """The stack of the goroutine that was running; if all were waiting, of the first."""
     found = [each for each in GOROUTINE.finditer(said) if each[1] != "0"]
     found.sort(key=lambda each: ("main." not in each[2], "[runn" not in each[0]))
-    error, stack = {"type": "Timeout", "message": ""}, found[0][2] if found else ""
-    # Where the compiler finds nothing to keep of a loop's body, it gives the loop line 1.
-    for place in PLACE.finditer(stack):
-        if place["line"] == "1":
-            return {**error, "spinning": (os.path.realpath(place["path"]), place["function"])}
-    return {**error, "stack": stack}
+    return {"type": "Timeout", "message": "", "stack": found[0][2] if found else ""}
 
 
 def of_returned(line: str) -> Described | None:
@@ -127,23 +122,5 @@ def sites(message: str, roots: Iterable[Code]) -> Iterator[Code]:
 
 def origin(error: Described, roots: Iterable[Code]) -> list[Described]:
     """A logged error has no stack, so the first call that may have returned it stands in."""
-    if error["type"] == "ReturnedError":
-        found = list(sites(error["message"], roots))
-    elif "spinning" in error:
-        found = _open_loops(roots, *error["spinning"])
-    else:
-        return []
+    found = list(sites(error["message"], roots)) if error["type"] == "ReturnedError" else []
     return [frame_at(each.tree.path, each.line) for each in found[:1]]
-
-
-def _open_loops(roots: Iterable[Code], path: str, function: str) -> list[Code]:
-    """Those with no `range`, likeliest first. The one that is stuck may have been inlined."""
-    loops = (
-        each for root in roots if root.tree.path == path for each in root.find("for_statement")
-    )
-
-    def doubt(loop: Code) -> tuple[bool, bool]:
-        name = loop.inside("function_declaration", "method_declaration")["name"].text
-        return name not in function.split(".")[1:], scopes.header(loop).type == "for_clause"
-
-    return sorted((each for each in loops if scopes.header(each).type != "range_clause"), key=doubt)

@@ -21,6 +21,8 @@ exec 3<&0
 {program} "$@" <&3 3<&- &
 wait $!
 """
+# The optimiser gives what it keeps of an idle loop another line, such as line 1.
+PLAIN = ["-gcflags=./...=-N"]
 
 
 class Launcher(launching.Launcher):
@@ -29,14 +31,15 @@ class Launcher(launching.Launcher):
     def command(self, is_trial: bool, stack: contextlib.ExitStack) -> list[str]:
         sources = sources_of(self.job.cwd, self.words)
         program = self._program(is_trial, stack)
+        is_watched = is_trial and bool(self.job.settings.timeout)
         # With `-exec cp`, `go run` hands over what it has built or cached, and does not run it.
-        build = [self.executable, "run", "-exec", "/bin/cp", *sources, program]
-        settings = confined(self.project) if is_trial else OFFLINE
+        build = [self.executable, "run", *PLAIN * is_watched, "-exec", "/bin/cp", *sources, program]
+        settings = confined(self.project) if is_trial else [*OFFLINE, *_anchored()]
         steps = (["cd", module_of(sources[0])], ["export", *settings], ["exec", *build])
         if not is_trial:
             start = 'unset REKNIT_ORDERS; exec {program} "$@"'
         else:
-            start = WATCHED if self.job.settings.timeout else 'exec {program} "$@"'
+            start = WATCHED if is_watched else 'exec {program} "$@"'
         lines = [
             f"({' && '.join(map(shlex.join, steps))} </dev/null) || exit",
             start.format(program=shlex.quote(program)),
@@ -68,4 +71,10 @@ def module_of(source: str) -> str:
 
 
 def confined(project: Project) -> list[str]:
-    return [*OFFLINE, f"GOCACHE={folders.build_cache(bool(project.seal))}/go"]
+    return [*OFFLINE, *_anchored(), f"GOCACHE={folders.build_cache(bool(project.seal))}/go"]
+
+
+def _anchored() -> list[str]:
+    """`go` is run in the module's folder, from which a relative path would lead elsewhere."""
+    given = {name: os.environ.get(name) or "/" for name in ("TMPDIR", "GOTMPDIR")}
+    return [f"{name}={os.path.abspath(path)}" for name, path in given.items() if path[0] != "/"]
