@@ -14,6 +14,12 @@ def test_passing_tests_are_a_plain_run(box):
     assert "3 passed" in result.stdout
 
 
+@pytest.mark.parametrize(("command", "status"), [("exit 3", 3), (". ./check.sh", 0)])
+def test_a_command_may_be_a_builtin_of_the_shell(box, command, status):
+    box.write("check.sh", "true\n")
+    assert box.reknit("--test", command).returncode == status
+
+
 @pytest.mark.parametrize(
     "command",
     [

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import tempfile
 import time
 
@@ -29,8 +30,9 @@ class Command:
         line = re.sub(r"(\$\{?)PYTHONPATH\b", r"\1REKNIT_PLAIN_PATH", job.target)
         line = re.sub(r"\bPYTHONPATH=", lambda start: f"{start[0]}{shlex.quote(SITE)}:", line)
         # Signals must reach the runner, and the alarm must not end a shell that waits for it.
-        is_simple = re.fullmatch(r"[\w./-]+( [^;&|()<>\n]*)?", line)
-        line = f"exec {line}" if is_simple else f"trap : XCPU; {line}"
+        simple = re.fullmatch(r"([\w./-]+)( [^;&|()<>\n]*)?", line)
+        is_program = simple and ("/" in simple[1] or shutil.which(simple[1]))  # and no builtin
+        line = f"exec {line}" if is_program else f"trap : XCPU; {line}"
         variables = [f"REKNIT_PROBE={self.folder}", f"PYTHONPATH={path}"]
         variables.append(f"REKNIT_PLAIN_PATH={os.environ.get('PYTHONPATH', '')}")
         self.words = ["/usr/bin/env", *variables, "/bin/sh", "-c", line]
