@@ -73,6 +73,15 @@ def test_a_test_that_waits_for_ever(box):
 
 
 @pytest.mark.full
+@pytest.mark.parametrize("command", ["python -m unittest", "python -m pytest -q"])
+def test_a_hang_at_import_is_mended(box, command):
+    source = "left, FEE = 3, 0\nwhile left > 0:\n    FEE += 2\n    left += 1\n"
+    tests = "import shop, unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert shop.FEE == 6\n"
+    result = run(box, source, tests, command, ["--timeout", "5"])
+    assert_verified(box, result, source.replace("left +=", "left -="))
+
+
+@pytest.mark.full
 def test_a_hang_at_import_ends_within_the_time_limit(box):
     source = f"left = 3\nwhile left:\n    left = abs(left)\n{RIGHT}"
     result = run(box, source, CASES, "python -m unittest", ["--timeout", "3", "--time-limit", "1"])
