@@ -14,6 +14,7 @@ HARD = "def total(prices, tip):\n    return len(prices)\n\n\ndef name():\n    re
 def run(box, source=WRONG, tests=TESTS, command=PYTEST, flags=()):
     box.write("shop.py", source)
     box.write("test_shop.py", tests)
+    box.env.setdefault("REKNIT_TIME_LIMIT", "300")  # the default would end a slow machine's search
     return box.reknit(*flags, "--test", command)
 
 

@@ -1,5 +1,7 @@
 """`--test`: what must not pass for `verified`."""
 
+import os
+
 import pytest
 from shop import HARD, RIGHT, TESTS, WRONG, assert_verified, events, run
 
@@ -84,7 +86,16 @@ def test_a_flaky_test_is_named_and_is_no_evidence(box):
     assert (result.verdict, box.read("shop.py")) == ("unfixed", RIGHT)
 
 
-def test_a_test_that_seldom_passes_is_flaky_too(box):
+@pytest.fixture
+def two_cores():
+    """Each core's interpreter has its own copy of the file in which these tests count their runs."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(cores)[:2])
+    yield
+    os.sched_setaffinity(0, cores)
+
+
+def test_a_test_that_seldom_passes_is_flaky_too(box, two_cores):
     # It passes on its fifth run, which no replay from a cold start gets to.
     tests = """
         import unittest
@@ -177,7 +188,7 @@ def test_expected_values_beside_the_tests_are_not_edited(box):
     assert {place.partition(":")[0] for place in searched["ranked"]} == {"shop.py"}
 
 
-def test_a_passing_test_that_is_flaky_does_not_count_against_the_repair(box):
+def test_a_passing_test_that_is_flaky_does_not_count_against_the_repair(box, two_cores):
     # It passes for real and when it is first surveyed, and in a fork then fails two times in three.
     tests = """
         import os, unittest

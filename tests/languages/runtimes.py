@@ -19,6 +19,7 @@ def equip(box):
     box.env["PATH"] = os.pathsep.join([*newest, box.env["PATH"], tool("node/node_modules/.bin")])
     box.env["XDG_CACHE_HOME"] = str(TOOLS / "caches")
     box.env["npm_config_update_notifier"] = "false"
+    box.env["REKNIT_TIME_LIMIT"] = "300"  # on a slow machine, the default would end a search
     return box
 
 

@@ -8,8 +8,9 @@ from javascript_cases.data import reading
 from javascript_cases.judging import Judge, files_of
 from runtimes import assert_mended, equip, lay, mends, sides, with_packages
 
-from reknit.languages.javascript import effects
-from reknit.languages.javascript.dialect import JAVASCRIPT, TYPESCRIPT
+from reknit.languages.javascript import effects, failures
+from reknit.languages.javascript.dialect import JAVASCRIPT, TYPESCRIPT, UNPARSED
+from reknit.languages.shared.dialect import findings_in
 from reknit.languages.shared.tree import Tree
 from reknit.records.repair import Patch
 
@@ -183,6 +184,34 @@ def test_a_crash_under_jest_or_vitest_is_mended_by_rule(box, command):
 def test_the_projects_tsx_runs_and_its_tsc_checks(box, name):
     with_packages(box)
     mends(box, {name: TYPED})
+
+
+@pytest.mark.parametrize(
+    "line, is_final",
+    [
+        ("let a = (1;", True),
+        ("let a = 'b;", True),
+        ("let a = { b: 1, b: 2 };", False),
+        pytest.param("for (;;) { function f() { break; } }", False, marks=pytest.mark.full),
+        pytest.param("let a = ;", True, marks=pytest.mark.full),
+    ],
+)
+def test_an_error_of_tscs_is_final_just_where_it_checks_no_types(box, line, is_final):
+    box.write("main.ts", f"{line}\nexport const n: number = '';\n")
+    flags = [
+        "--noEmit",
+        "--skipLibCheck",
+        "--target",
+        "es2020",
+        "--lib",
+        "es5",
+        "--pretty",
+        "false",
+    ]
+    said = box.execute([tool("node/node_modules/.bin/tsc"), *flags, "main.ts"]).stdout
+    found = findings_in(said, failures.TYPE_ERROR, UNPARSED)
+    assert "main.ts(1," in said and "error TS1" in said
+    assert any(each.is_final for each in found) == is_final == ("TS2322" not in said)
 
 
 @pytest.mark.full
