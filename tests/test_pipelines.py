@@ -1,5 +1,6 @@
 """`--patch`, `--report`, the GitHub Action, and shell completion."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -63,6 +64,13 @@ def test_a_file_option_that_is_taken_for_a_switch_costs_no_source(box):
     box.write("report.py", TYPO)
     done = box.reknit("--report", "report.py", "sales.csv")
     assert (done.returncode, box.read("report.py")) == (2, TYPO)
+
+
+@pytest.mark.parametrize("flags", [["--patch", "-"], ["--patch", "out", "--report", "./out"]])
+def test_each_export_needs_a_file_of_its_own(box, flags):
+    done = box.heal(TYPO, flags=flags)
+    assert done.returncode == 2 and "a file of their own" in done.stderr
+    assert os.listdir(box.root) == ["main.py"]
 
 
 def test_the_report_has_cause_diff_evidence_and_cost_and_no_markup_of_the_programs(box):

@@ -36,8 +36,15 @@ MENDED = [
     "class A:\n    def __init__(self, size):\n        self.size = size\nclass B(A):\n    def __init__(self, size, depth):\n«¦        super().__init__(size)\n»        self.depth = depth\nprint(B(1, 2).size)",
     "a«.¦, »b = 1, 2\nprint(a, b)",
     "n, ns = 1, [1]\nprint(n, ns, «n¦ns».index(1))",
+    "class A:\n    def __init__(self):\n        self.name = 1\n    def rename(self, new_name):\n        self.name = «name¦new_name»\na = A()\na.rename(2)\nprint(a.name)",
+    "«¦from time import time\n»print(str(time())[:1])",
 ]
 LEFT_ALONE = [
+    "def total(prices):\n    for price in prices:\n        result += price\n    return result\nresult = 100\nprint(total([3]), result)",
+    "label = 'title'\ndef size(n):\n    if n > 5:\n        label = 'big'\n    return label\nprint(size(9), size(1))",
+    "class Cart:\n    def __init__(self):\n        self.total = 50\n    def tax(self, prices):\n        for price in prices:\n            total += price\n        return total / 10\nprint(Cart().tax([10]))",
+    "count = 5\nlog(count)\nprint('done')",
+    "print(add(1, 2))",
     "x1, x2 = 1, 2\nprint(x1 + x2, x3)",
     "def add_numbers(a, b):\n    return a + b\nprint(subtract_numbers(2, 1))",
     "for n in [1]:\n    if n > 5:\n        best = n\nprint(best)",

@@ -66,8 +66,37 @@ MENDED = [
         "import sqlite3\ndb = sqlite3.connect(':memory:')\n«¦db.row_factory = sqlite3.Row\n»print(db.execute('select 1 as n').fetchone()['n'])",
         "",
     ),
+    ("rows = [1]\nrows.«push(2, 3)¦extend([2, 3])»\nprint(rows)", ""),
+    ("rows = [1]\nrows.«append(2, 3)¦extend([2, 3])»\nprint(rows)", ""),
+    ("seen = {1}\nseen.«add¦update»([2, 3])\nprint(seen)", ""),
+    (
+        "sizes = {}\nfor word in ['a', 'a']:\n    «sizes[word] += 1 if word == 'b' else 2¦sizes[word] = sizes.get(word, 0) + (1 if word == 'b' else 2)»\nprint(sizes)",
+        "",
+    ),
+    ("pick = '3'\nprint(«pick¦int(pick)» > 2, pick in ('3', '4'))", ""),
+    (
+        "key, names = '1', {'1': 'one'}\nkey = key.strip()\nprint(«key¦int(key)» - 1, names.get(key))",
+        "",
+    ),
 ]
 LEFT_ALONE = [
+    ("done, total = 2, 3\nprint('#' * (done / total * 30))", ""),
+    ("rows, share = [1, 2, 3, 4], 75\npart = share / 100\nprint(rows[part * len(rows)])", ""),
+    (
+        "rows, size = [1, 2, 3], 2\nfor page in range(len(rows) / size):\n    print(rows[page * size : (page + 1) * size])",
+        "",
+    ),
+    ("total = ''\nfor text in ['1', '2']:\n    total += int(text)\nprint(total)", ""),
+    ("area, number = '02134', 1234\nprint(area + number)", ""),
+    (
+        "grid = [[1, 2, 3], [4, 5, 6]]\nfor r in range(len(grid)):\n    for c in range(len(grid[0])):\n        print(grid[c][r])",
+        "",
+    ),
+    ("time = '12:30:45'\nhours, minutes = time.split(':')\nprint(hours, minutes)", ""),
+    ("price = '1,200'\namount = int(price)\nprint(amount)", ""),
+    ("price = '12,50'\namount = float(price)\nprint(amount * 2)", ""),
+    ("number, count = 123, 0\nfor digit in number:\n    count += 1\nprint(count)", ""),
+    ("products = {}\nfor key in 'aa':\n    products[key] = products[key] * 2\nprint(products)", ""),
     ("slip = {'ot_pay': 1, 'take_home': 2}\nprint(slip['net_pay'])", ""),
     ("word = input()\nprint(word - 1)", "abc\n"),
     ("rows = [1, 2]\nprint(rows // 2)", ""),

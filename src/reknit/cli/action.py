@@ -8,6 +8,8 @@ import tempfile
 from collections.abc import Iterator
 from typing import Any
 
+NO_REPORT = "Reknit could not run the command. The step's log says why.\n"
+
 
 def main() -> int:
     folder = tempfile.mkdtemp(prefix="reknit-", dir=os.environ.get("RUNNER_TEMP"))
@@ -25,13 +27,13 @@ def main() -> int:
     for name in ("model", "bug", "time-limit"):
         flags[name] = os.environ.get(f"INPUT_{name.upper().replace('-', '_')}", "")
     # A dry run leaves the command failing, so the job is red until the fix is committed.
-    words = [f"--{name}={value}" for name, value in flags.items() if value]
+    words = [f"--{name}={value}" for name, value in flags.items() if value or name == "test"]
     status = subprocess.call([sys.executable, "-P", "-m", "reknit", "--ci", "--dry-run", *words])
     told = [json.loads(line) for line in _read(events).splitlines()]
     verdict = told[-1].get("verdict", "error") if told else "error"
     for line in _annotations(told):
         print(f"\n{line}")  # it must start a line, and the command's output may not have ended one
-    _append("GITHUB_STEP_SUMMARY", _read(report) if status else "")
+    _append("GITHUB_STEP_SUMMARY", (_read(report) or NO_REPORT) if status else "")
     _append(
         "GITHUB_OUTPUT",
         f"verdict={verdict}\npatch={patch if _read(patch) else ''}\nreport={report}\n",

@@ -29,9 +29,9 @@ def _blocks(command: str, events: Sequence[Event]) -> Iterator[str]:
     assert isinstance(end, Finished)
     yield f"## Reknit: {end.verdict}"
     yield _span(f"reknit {command}")
-    # A suggestion's number means nothing on the machine of whoever reads this.
+    # A repair's number means nothing on the machine of whoever reads this.
     notes = [
-        end.reason or end.message,
+        end.reason or end.message.partition("; to undo: ")[0],
         *(each.message for each in events if isinstance(each, Notice)),
     ]
     notes += [

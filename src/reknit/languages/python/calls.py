@@ -45,6 +45,11 @@ def accepts(value: Value, call: ast.Call | None) -> bool:
     return fits_count and set(required) <= keywords and (bool(wanted.kwarg) or keywords <= known)
 
 
+def in_brackets(tree: Tree, call: ast.Call, pair: str) -> tuple[Edit, ...]:
+    """All of a call's arguments as one."""
+    return tree.wrap(call.args[0], pair[0])[0], tree.wrap(call.args[-1], "", pair[1])[1]
+
+
 def appended(tree: Tree, call: ast.Call, argument: str) -> Edit:
     """One more argument at the end of a call, on a line of its own if the others are."""
     given = [*call.args, *call.keywords]

@@ -73,6 +73,13 @@ def _parts(node: ast.AST) -> Iterator[ast.expr]:
                 yield child
 
 
+def holds_plain_items(scene: Scene, call: ast.AST | None) -> bool:
+    """Whether a method's container has numbers or text in it, so that a tuple would be odd."""
+    receiver = getattr(getattr(call, "func", None), "value", None)
+    value = receiver and scene.value(receiver)
+    return bool(value and value.items and value.items[0].type in (*NUMBERS, "str"))
+
+
 def text_of(value: Value | None) -> str | None:
     if value and value.type == "str" and not value.text.endswith("..."):
         return str(ast.literal_eval(value.text))

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
-from reknit.languages.python import flow
-from reknit.languages.python.calls import appended, positional, signature
+from reknit.languages.python import flow, inferred
+from reknit.languages.python.calls import appended, in_brackets, positional, signature
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Function, Tree, dotted, find, literal, method, parameters
 from reknit.records.repair import Reading
@@ -27,12 +27,12 @@ def read(scene: Scene) -> Iterator[Reading]:
         elif found := scene.definition(value) or _only_method(scene, call):
             yield from _surplus(scene, call, *found)
         elif method(call) in ("append", "add") and len(call.args) > 1:
-            edits = file.wrap(call.args[0], "(")[0], file.wrap(call.args[-1], "")[1]
-            yield Reading(
-                f"`{method(call)}` takes one item, so these go as a tuple",
-                _as_records(scene, call),
-                edits,
-            )
+            if method(call) == "append" and inferred.holds_plain_items(scene, call):
+                edits = file.rename(call.func, "extend"), *in_brackets(file, call, "[]")
+                yield Reading("`append` takes one item, and `extend` several", 0.7, edits)
+            else:
+                reason = f"`{method(call)}` takes one item, so these go as a tuple"
+                yield Reading(reason, _as_records(scene, call), in_brackets(file, call, "()"))
         elif (
             method(call) == "replace"
             and len(call.args) == 1

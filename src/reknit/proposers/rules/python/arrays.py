@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python.calls import in_brackets
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, literal, method
 from reknit.records.repair import Edit, Reading
@@ -14,8 +15,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     file = scene.file
     for call in scene.suspects(ast.Call) if scene.matching(r"Cannot interpret '\d+' as a") else ():
         if method(call) in ("zeros", "ones", "empty") and call.args[1:]:
-            edits = file.wrap(call.args[0], "(")[0], file.wrap(call.args[-1], "")[1]
-            yield Reading("a shape goes as one tuple", 0.9, edits)
+            yield Reading("a shape goes as one tuple", 0.9, in_brackets(file, call, "()"))
     for entry in scene.suspects(ast.Subscript) if scene.error.is_a("KeyError") else ():
         table = scene.value(entry.value)
         if table and table.type == "DataFrame" and isinstance(entry.slice, ast.Tuple):

@@ -72,7 +72,7 @@ def _range(
     entries = [
         file.source(each.slice)
         for each in find(scope or call, ast.Subscript)
-        if file.source(each.value) == file.source(entry.value)
+        if file.source(each.value) == file.source(entry.value) and call not in file.ancestors(each)
     ]
     has_neighbour = len(set(entries)) > 1
     if start == 1 and not offset and not has_neighbour:
@@ -98,9 +98,12 @@ def _range(
         is_whole = file.source(stop) == f"len({file.source(entry.value)})" or ahead[1] != "1"
         yield Reading(reason, 0.7, (short if is_whole else _one_less(file, stop),))
     else:
-        yield Reading(
-            reason, 0.7 if has_neighbour or not offset else 0.45, (_one_less(file, stop),)
+        # To stop short of the end of another sequence leaves out its last item.
+        is_anothers = (
+            called(stop) == "len" and file.source(stop) != f"len({file.source(entry.value)})"
         )
+        is_sure = has_neighbour or not (offset or is_anothers)
+        yield Reading(reason, 0.7 if is_sure else 0.45, (_one_less(file, stop),))
 
 
 def _while(

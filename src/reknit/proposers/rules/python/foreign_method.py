@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from reknit.languages.python.calls import call_of
+from reknit.languages.python.calls import call_of, in_brackets
 from reknit.languages.python.scene import Scene
 from reknit.proposers.rules.python import _members
 from reknit.records.repair import Reading
@@ -54,6 +54,10 @@ def read(scene: Scene) -> Iterator[Reading]:
     ):
         return
     call = call_of(file, use)
+    if call and (owner.type, use.attr) == ("list", "push") and call.args[1:]:
+        spread = file.rename(use, "extend"), *in_brackets(file, call, "[]")
+        yield Reading("a list takes several items with `extend`, not `push`", 0.8, spread)
+        return
     for other in SYNONYMS.get(use.attr, ()):
         if other in owner.members:
             yield Reading(

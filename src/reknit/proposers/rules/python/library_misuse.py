@@ -44,7 +44,16 @@ def read(scene: Scene) -> Iterator[Reading]:
         inferred.of_kind(scene, "list") if scene.matching("unhashable type: 'list'") else ()
     ):
         holder = file.parent(node)
-        if method(holder) == "add" or (isinstance(holder, ast.Subscript) and holder.slice is node):
+        if (
+            isinstance(holder, ast.Call)
+            and method(holder) == "add"
+            and inferred.holds_plain_items(scene, holder)
+        ):
+            edit = file.rename(holder.func, "update")
+            yield Reading("`add` takes one item, and `update` several", 0.7, (edit,))
+        elif method(holder) == "add" or (
+            isinstance(holder, ast.Subscript) and holder.slice is node
+        ):
             for tree, made, _ in flow.origins(scene, node)[:1]:
                 edits = (
                     (tree.replace(made, f"({tree.source(made)[1:-1]})"),)

@@ -23,7 +23,9 @@ def read(scene: Scene) -> Iterator[Reading]:
             is_count = (
                 called(loop.iter) == "len"
                 or _is_index(file, loop)
-                or not file.reads(dotted(loop.target), loop.target)
+                or not (
+                    file.reads(dotted(loop.target), loop.target) or dotted(loop.target) == "digit"
+                )
             )
             yield Reading(
                 f"`{source}` is a number; counting up to it takes `range`",

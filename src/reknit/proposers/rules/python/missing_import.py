@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 
 from reknit.languages.python import packages
+from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import called, find
 from reknit.records.repair import Reading
@@ -29,6 +30,7 @@ USUAL = (
     *("statistics", "string", "operator", "pprint", "abc", "contextlib", "io", "os.path", "csv"),
     *("textwrap", "glob", "urllib.parse", "argparse", "threading", "queue"),
 )
+PURE = ("math", "itertools", "copy", "statistics", "textwrap", "os.path")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -64,8 +66,10 @@ def read(scene: Scene) -> Iterator[Reading]:
         or isinstance(holder, ast.Attribute)
         or name in ("pi", "inf", "argv")
     )
+    call = call_of(file, use)
+    is_bare = bool(call and not call.args and not call.keywords)  # `time()` is the clock
     for module in (
-        sorted(USUAL, key=lambda each: each not in modules)
+        sorted(USUAL, key=lambda each: (not (is_bare and each == name), each not in modules))
         if is_code and (len(name) > 2 or name == "pi")
         else ()
     ):
@@ -77,7 +81,13 @@ def read(scene: Scene) -> Iterator[Reading]:
                 getattr(members, name), holder.attr
             ):
                 continue
-            yield _through(scene, use, module, modules, 0.9 if module in modules else 0.75)
+            support = 0.9 if module in modules else 0.75
+            # A function of the project's own that is missing may well be called `log` or `add`.
+            is_wasted = module in PURE and call and isinstance(file.parent(call), ast.Expr)
+            is_operator = module == "operator" and call and not name.endswith(("getter", "caller"))
+            yield _through(
+                scene, use, module, modules, 0.4 if is_wasted or is_operator else support
+            )
             return
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reknit import bad_data
 from reknit.languages.python import inferred
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import literal, method
+from reknit.languages.python.tree import called, literal, method
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError",)
@@ -42,6 +42,8 @@ def read(scene: Scene) -> Iterator[Reading]:
                 support = (
                     0.45 if not words and not is_start else 0.85 if kind != "PosixPath" else 0.6
                 )
+                if is_start and called(numbers[0]) in inferred.NUMBERS:
+                    support = 0.45  # it was made a number on purpose, so the start is at fault
                 yield Reading(
                     f"`{file.source(numbers[0])}` must become text to be joined to text",
                     support,

@@ -13,6 +13,7 @@ from reknit.records.repair import Reading
 
 ERRORS = ("TypeError", "ValueError")
 CONVERTERS = ("int", "float")
+ONE_AMOUNT = r"\s*-?(\d{1,3}(,\d{3})+(\.\d+)?|\d+,\d\d?)\s*"  # with thousands, or a decimal comma
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -51,7 +52,7 @@ def read(scene: Scene) -> Iterator[Reading]:
                 edit = file.replace(target, mapped if is_consumed else f"list({mapped})")
                 yield Reading(
                     f"`{name}` takes one value, and here are several",
-                    0.85 if is_consumed else 0.6,
+                    0.85 if is_consumed else 0.4 if re.fullmatch(ONE_AMOUNT, text or "") else 0.6,
                     (edit,),
                 )
             elif name == "int" and text and _is_fraction(text):

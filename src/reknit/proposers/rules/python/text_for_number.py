@@ -44,6 +44,8 @@ def read(scene: Scene) -> Iterator[Reading]:
     reason = f"`{used}` is still text as it was read, and is used as a number"
     # A number joined to digits could also be meant as text.
     support = 0.65 if "concatenate" in scene.message else 0.8
+    if support < 0.8 and re.match(r"0\d", inferred.text_of(scene.value((texts + sums)[0])) or ""):
+        support = 0.5  # a code, as likely as not
     if all(at_source):
         yield Reading(reason, support, tuple(edit for edits in at_source for edit in edits))
         support -= 0.2
@@ -136,9 +138,27 @@ def _is_used_as_text(scene: Scene, source: Source) -> bool:
             or called(holder) in ("len", "list", "reversed")
             or (getattr(holder, "value", None) is use and isinstance(holder, ast.Subscript))
         )
-        if holder and (beside or is_sequence):
+        if holder and (beside or is_sequence or _is_looked_for(scene, holder, use)):
             return True
     return False
+
+
+def _is_looked_for(scene: Scene, holder: ast.AST, use: ast.AST | None) -> bool:
+    """Among other text, where a number would silently not be found."""
+    if isinstance(holder, ast.Compare) and isinstance(holder.ops[0], ast.In | ast.NotIn):
+        among = holder.comparators[0]
+    elif (
+        isinstance(holder, ast.Call)
+        and isinstance(holder.func, ast.Attribute)
+        and method(holder) in ("get", "count")
+        and use in holder.args[:1]
+    ):
+        among = holder.func.value
+    else:
+        return False
+    if value := scene.variables.get(dotted(among)):
+        return value.text[1:2] in ("'", '"')
+    return any(isinstance(literal(each), str) for each in getattr(among, "elts", ()))
 
 
 def _converted(scene: Scene, source: Source, number: str) -> tuple[Edit, ...]:

@@ -41,7 +41,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         ):
             yield Reading(
                 f"the last part may itself hold {separator!r}",
-                0.7,
+                0.45 if line.replace(str(separator), "").strip().isdigit() else 0.7,  # as in a time
                 (appended(file, value, str(len(names) - 1)),),
             )
         for other in (",", ";", "\t", "|") if len(line.split(separator)) == 1 else ():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reknit.languages.python import accumulators, data_faults, flow
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import Tree, dotted, find
+from reknit.languages.python.tree import Tree, called, dotted, find
 from reknit.records.repair import Reading
 
 ERRORS = ("KeyError",)
@@ -40,9 +40,13 @@ def read(scene: Scene) -> Iterator[Reading]:
                 reason, 0.85, (file.replace(entry, f"{name}.setdefault({key}, {empty})"),)
             )
         elif isinstance(statement, ast.AugAssign):
-            code = f"{name}[{key}] = {name}.get({key}, 0) + {file.source(statement.value)}"
+            is_loose = isinstance(statement.value, ast.IfExp | ast.BoolOp | ast.Compare)
+            added = (file.atom if is_loose else file.source)(statement.value)
+            code = f"{name}[{key}] = {name}.get({key}, 0) + {added}"
             yield Reading(reason, 0.85, (file.replace(statement, code),))
-        else:
+        elif (isinstance(holder, ast.BinOp) and isinstance(holder.op, ast.Add)) or called(
+            holder
+        ) == "max":
             yield Reading(reason, 0.85, (file.replace(entry, f"{name}.get({key}, 0)"),))
 
 
