@@ -34,10 +34,13 @@ class Uncopyable(Exception):
 class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """It notes what the copied code names, and what a copy does not stand for."""
 
+    limit = MAX_BYTES
+
     def __init__(self, write: Callable[[bytes], object], spaces: Spaces) -> None:
         self._size, self._spaces, self._write = 0, spaces, write
         super().__init__(types.SimpleNamespace(write=self._written))
         self._keys = {id(space): key for key, space in spaces.items()}
+        self._ordinary: set[type] = set()  # there may be a million records of one class
         self.named: set[Place] = set()
         self.modules: set[str] = set()
         self.has_lock = self.has_iterator = False
@@ -54,12 +57,13 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
     def _written(self, data: bytes) -> None:
         self._size += memoryview(data).nbytes
-        if self._size > MAX_BYTES:
-            raise ValueError(f"it is over the limit of {MAX_BYTES >> 20} MB")
+        if self._size > self.limit:
+            raise ValueError(f"it is over the limit of {self.limit >> 20} MB")
         self._write(data)
 
     def reducer_override(self, value: Any) -> Any:
-        kind = type(value)
+        if (kind := type(value)) in self._ordinary:
+            return NotImplemented
         if kind is types.FunctionType:
             if value.__globals__.get("__name__") == WRAPPERS and "__wrapped__" in vars(value):
                 attributes = dict(vars(value))
@@ -103,11 +107,15 @@ class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             # Loading would ask the empty object for `__setstate__`, and so recurse for ever.
             parts = value.__reduce_ex__(self.proto)
             return (*parts, restore.fill_fields) if type(parts[2]) is dict else parts
+        elif kind is not CACHED and not issubclass(kind, type):
+            self._ordinary.add(kind)
         return super().reducer_override(value)
 
 
 class Plain(Pickler):
     """Only for built-in data with no cycle. With no memo to keep, it is ten times as fast."""
+
+    limit = MAX_BYTES // 4  # a part that is shared is written each time, so give up sooner
 
     def __init__(self, write: Callable[[bytes], object], spaces: Spaces) -> None:
         super().__init__(write, spaces)
