@@ -28,6 +28,17 @@ OPPOSITES = (
     *("encode decode", "encrypt decrypt", "read write", "load save", "open close", "add remove"),
     *("input output", "in out", "old new", "low high", "lower upper", "left right", "top bottom"),
     *("width height", "row col", "next prev", "src dst", "inc dec", "enable disable", "on off"),
+    *("train test", "net gross", "lat lon", "debit credit"),
+)
+# A slash joins the spellings of one unit.
+UNITS = (
+    "ns us ms/millis s/sec/secs/seconds mins/minutes h/hr/hrs/hours days weeks months years",
+    "bits bytes kb mb gb tb",
+    "mm cm m/meters/metres km inches ft/feet mi/miles",
+    "mg g/grams kg oz lb/lbs",
+    "deg/degrees rad/radians",
+    "celsius fahrenheit kelvin",
+    "cents dollars/usd eur/euros gbp",
 )
 NEIGHBOURS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "aeiou", "aoei", "csz", "ck", "lr", "gj", "i1l")
 SENSES = {word: group[0] for group in SYNONYMS for word in group}
@@ -43,9 +54,18 @@ def senses(name: str) -> set[str]:
 
 
 def are_opposites(one: str, other: str) -> bool:
-    """As `get_size` and `set_size` are: however alike, they are two things."""
+    """As `get_size` and `set_size`, or `size_kb` and `size_mb`: however alike, two things."""
     pair = sorted(set(words(one)) ^ set(words(other)))
-    return " ".join(pair) in OPPOSITES or " ".join(pair[::-1]) in OPPOSITES
+    if len(pair) != 2:
+        return False
+    stem = "".join(set(words(one)) & set(words(other)))
+    is_series = len(stem) > 2 and all(len(each) == 1 or each.isdigit() for each in pair)
+    is_measured = bool(stem) and any(
+        sum(not set(unit.split("/")).isdisjoint(pair) for unit in scale.split()) == 2
+        for scale in UNITS
+    )
+    is_listed = " ".join(pair) in OPPOSITES or " ".join(pair[::-1]) in OPPOSITES
+    return is_listed or is_series or is_measured
 
 
 def likeness(typed: str, meant: str) -> float:

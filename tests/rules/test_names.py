@@ -38,8 +38,14 @@ MENDED = [
     "n, ns = 1, [1]\nprint(n, ns, «n¦ns».index(1))",
     "class A:\n    def __init__(self):\n        self.name = 1\n    def rename(self, new_name):\n        self.name = «name¦new_name»\na = A()\na.rename(2)\nprint(a.name)",
     "«¦from time import time\n»print(str(time())[:1])",
+    "wait_secs = 5\nprint(«wait_sec¦wait_secs»)",
 ]
 LEFT_ALONE = [
+    "size_mb = 5\nprint(size_kb)",
+    "timeout_ms = 5000\nprint('waiting', timeout_s)",
+    "import math\nangle_deg = 90\nprint(math.sin(angle_rad))",
+    "total_q1 = 5\nprint(total_q2)",
+    "print([1, 2, 1].rindex(1))",
     "def total(prices):\n    for price in prices:\n        result += price\n    return result\nresult = 100\nprint(total([3]), result)",
     "label = 'title'\ndef size(n):\n    if n > 5:\n        label = 'big'\n    return label\nprint(size(9), size(1))",
     "class Cart:\n    def __init__(self):\n        self.total = 50\n    def tax(self, prices):\n        for price in prices:\n            total += price\n        return total / 10\nprint(Cart().tax([10]))",

@@ -33,8 +33,10 @@ MENDED = [
     "sizes = {'a': 1«¦,»\n         'b': 2}\nprint(sizes)",
     "print« ¦(»'a', 1«¦)»\nif True: print« ¦(»'b'«,¦, end=\" \")»",
     "try:\n    1 / 0\nexcept ZeroDivisionError«,¦ as» error:\n    print(«0755¦0o755», «10L¦10»)",
+    "total = 7\nprint« ¦(»total / 2.0«¦)»",
 ]
 LEFT_ALONE = [
+    "total, count = 7, 2\nprint 'each:', total / count",
     "for n in [1, 2]:\nprint(n)\nprint('done')",
     "x = 5\nif x > 9:\n    x = 0\n  print(x)\nprint(1)",
     "print(1 + 2) * 3)",

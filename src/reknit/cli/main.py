@@ -110,7 +110,7 @@ def job_of(words: list[str], flags: dict[str, object]) -> tuple[Job, Project]:
 def start_afresh(chosen: Settings) -> None:
     """What an earlier run wrote must not pass for this one's."""
     paths = list(filter(None, (chosen.json_file, chosen.patch, chosen.report)))
-    if "-" in paths or len(set(map(os.path.abspath, paths))) < len(paths):
+    if "-" in map(os.path.basename, paths) or len(set(map(os.path.abspath, paths))) < len(paths):
         raise UsageError("--patch, --report and --json-file each need a file of their own")
     for path in paths:
         if languages.of_file(path):  # as where the option was taken for a switch

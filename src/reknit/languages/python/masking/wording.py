@@ -45,6 +45,8 @@ def rewording(before: str, after: str, hunks: list[diffs.Hunk]) -> str | None:
     old = "".join(old_lines[index] for hunk in hunks for index in hunk.old)
     new = "".join(new_lines[index] for hunk in hunks for index in hunk.new)
     old, new = (re.sub(r" is( not)? ", " == ", text) for text in (old, new))  # signs, not words
+    if re.search(r"\bprint +[^ (=]", old):  # in Python 2, `/` may mean either
+        old, new = old.replace("//", "/"), new.replace("//", "/")
     if (
         new.count("#") > old.count("#")
         or len(re.findall("'''|\"\"\"", new)) > old.count('"""') + old.count("'''") + 1

@@ -32,6 +32,8 @@ def read(scene: Scene) -> Iterator[Reading]:
     for other, likeness in spelling.near(name, members):
         if not (is_ours or _drift.is_built_in(scene)) and _is_sibling(name, other):
             likeness = 0.45
+        if _drift.is_built_in(scene) and name == f"r{other}" and hasattr(str, name):
+            likeness = 0.3  # from the right, which only text can do
         yield Reading(
             f"there is no `{name}`; it is a slip for `{other}`",
             _drift.as_a_guess(scene, likeness),

@@ -21,6 +21,18 @@ def read(scene: Scene) -> Iterator[Reading]:
         line = _syntax.line_of(scene, edits[0].start)
         reason = f"Python 2 syntax, from line {line}, is now written otherwise"
         yield from _syntax.mending(scene, reason, 0.9, *edits)
+        if floored := [edit for each in statements for edit in _floored(scene, each.tokens)]:
+            if not re.search(r"\bprint\(|__future__ import .*division", scene.text):
+                reason += ", and there `/` rounded whole numbers down"
+                yield from _syntax.mending(scene, reason, 0.85, *edits, *floored)
+
+
+def _floored(scene: Scene, tokens: tuple[Token, ...]) -> Iterator[Edit]:
+    if not any(
+        each.text == "float" or (each.kind == "number" and "." in each.text) for each in tokens
+    ):
+        for token in (each for each in tokens if each.text in ("/", "/=")):
+            yield _syntax.edit(scene, token.start, token.start, "/")
 
 
 def _edits(scene: Scene, tokens: tuple[Token, ...]) -> Iterator[Edit]:
@@ -55,8 +67,9 @@ def _print(scene: Scene, word: Token, rest: tuple[Token, ...]) -> Iterator[Edit]
     if not rest:
         yield _syntax.edit(scene, word.end, word.end, "()")
     elif rest[0].text not in ("(", "=", "."):
-        text = scene.text[rest[0].start : rest[-1].end]
-        options = ', end=" "' * text.endswith(",")
-        if redirected := re.match(r">> *([\w.]+), *", text):
-            text, options = text[redirected.end() :], f"{options}, file={redirected[1]}"
-        yield _syntax.edit(scene, word.end, rest[-1].end, f"({text.removesuffix(',')}{options})")
+        is_open = rest[-1].text == ","
+        options, start = ', end=" "' * is_open, rest[0].start
+        if redirected := re.compile(r">> *([\w.]+), *").match(scene.text, start):
+            options, start = f"{options}, file={redirected[1]}", redirected.end()
+        yield _syntax.edit(scene, word.end, start, "(")
+        yield _syntax.edit(scene, rest[-1].end - is_open, rest[-1].end, f"{options})")
