@@ -35,15 +35,18 @@ class ColdBench:
         self._workspace, self._base, self._run = workspace, base, run
         self._passing = results.having("passed")
         self._steady: set[str] = set()
-        shortest = min(results.ending.seconds, covered.ending.seconds)
+        shortest, longest = sorted(each.ending.seconds for each in (results, covered))
         # No repair may take longer than the user's timeout.
         self._cap = shortest if results.ending.timed_out else LONGEST_SECONDS
         self._seconds = min(self._cap, SLACK_SECONDS + SLOWDOWN * shortest)
+        # An edit that has mended its tests seldom hangs, and the shorter run may have been cached.
+        self._earned = min(self._cap, SLACK_SECONDS + SLOWDOWN * longest)
 
         self._only = results.failing if len(results.failing) <= MAX_SELECTED else []
         again = self._repeated(self._only)
         if self._only and not all(_fails_alike(each, results, covered) for each in again):
             self._only, again = [], self._repeated([])
+        # The passing tests that still run with those.
         self._beside = sorted(set(self._passing).intersection(*map(_passed, again)))
         if self._only and _may_hide_luck(again[0], results, covered):
             again = self._repeated([])
@@ -85,7 +88,7 @@ class ColdBench:
 
         passed, expected = _passed(self._run(patch, self._seconds, self._only)), self._beside
         if passed >= {*through, *expected}:
-            passed, expected = _passed(self._run(patch, self._seconds, ())), self._passing
+            passed, expected = _passed(self._run(patch, self._earned, ())), self._passing
         broken = next((test for test in expected if test not in passed), None)
         mended = passed.intersection(failing)
         if not broken:
