@@ -31,6 +31,25 @@ def test_repairs_that_the_tests_cannot_separate_are_shown_with_an_input_that_doe
     assert "behave differently: area(" in result.last_line
 
 
+@pytest.mark.parametrize(
+    ("body", "checks"),
+    [
+        ("if n > 20:\n        return 0\n    return 5", ["f(30) == 0", "f(1) == 6"]),
+        ("if n > 80:\n        return 'A'\n    return 'F'", ["f(85) == 'A'", "f(75) == 'C'"]),
+        ("return round(n * 0.02, 2)", ["f(100) == 3"]),
+        (
+            "if n % 2 == 0:\n        return False\n    return True",
+            ["f(4) is False", "f(9) is False"],
+        ),
+    ],
+    ids=["the answer", "the answer in words", "a rare edit", "one result for all"],
+)
+def test_an_edit_that_any_lone_assertion_would_call_for_is_only_suggested(box, body, checks):
+    tests = "".join(f"def test_{at}():\n    assert {each}\n" for at, each in enumerate(checks))
+    result = run(box, f"def f(n):\n    {body}\n", f"from shop import f\n{tests}")
+    assert result.verdict == "suggested", result.stderr
+
+
 def test_two_edits_that_each_mend_some_tests_are_combined(box):
     source = "def within(n):\n    return n > 1 and n < 5\n"
     tests = "import pytest\nfrom shop import within\n@pytest.mark.parametrize('n', range(8))\ndef test(n):\n    assert within(n) == (1 <= n <= 5)\n"

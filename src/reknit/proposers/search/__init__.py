@@ -9,7 +9,7 @@ from reknit.case import Case
 from reknit.cores import usable_cores
 from reknit.proposers.rules import spliced
 from reknit.proposers.search import history, locate
-from reknit.proposers.search.weigh import weighed
+from reknit.proposers.search.weigh import by_checks, weighed
 from reknit.records.events import Notice, Searched, Working
 from reknit.records.evidence import shown
 from reknit.records.repair import SURE, Change, Patch, Reading, Screening
@@ -27,8 +27,6 @@ MAX_COLD, NEARLY_ALL = 2, 6  # whole runs for edits that mend at least so many t
 COMBINED = 0.1  # the support that a second edit costs
 LUCK, FEW = 0.03, 500  # the support lost with each doubling of the edits tried, beyond a few
 AT_CRASH = 0.15
-# With so few assertions, that one slip is commoner than another settles nothing. History still may.
-THIN, THIN_SHARE, HISTORY = 3, 0.7, 0.85
 SLOW_PACE = 25  # edits a second, below which a survivor ends its wave
 ROUND = max(2, min(usable_cores(), 8))  # a batch is a multiple of it, so that no core is idle
 COLD_PLACES, COLD_AT_CRASH = 20, 25
@@ -151,7 +149,9 @@ class _Hunt:
                     if screening.remaining:
                         self.partial.append((reading, screening))
                     else:
-                        survivors.append((_by_checks(reading, screening), screening.mended))
+                        survivors.append(
+                            (by_checks(self.case, reading, screening), screening.mended)
+                        )
             # About a second's worth at a time, to keep to the time limit and to show progress.
             pace = len(batch) / max(left - self.case.budget.seconds, 1e-3)
             self.step = ROUND * math.ceil(min(pace, 8 * self.step) / ROUND)
@@ -244,13 +244,6 @@ class _Hunt:
             for other in _edits(self.mutator, self.ranking[BANDS[0]], COMMON):
                 if both := _combined(one, other):
                     yield replace(both, support=both.support - COMBINED / 2)
-
-
-def _by_checks(reading: Reading, screening: Screening) -> Reading:
-    is_thin = screening.checks is not None and screening.checks <= THIN
-    if is_thin and SURE < reading.support < HISTORY:
-        return replace(reading, support=SURE + THIN_SHARE * (reading.support - SURE))
-    return reading
 
 
 def _edits(mutator: Mutator, places: Sequence[Line], tiers: Sequence[int]) -> Iterator[Reading]:

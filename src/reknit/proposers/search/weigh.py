@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from reknit import spelling
 from reknit.case import Case
 from reknit.proposers.rules import spliced
-from reknit.records.repair import Comparison, Reading
+from reknit.records.repair import SURE, Comparison, Reading, Screening
 from reknit.seams import Bench
 
 MAX_COMPARED = 16
@@ -15,6 +16,30 @@ MAX_RIVALS = 3
 USES_IDLE, LEAVES_IDLE, CRASHES, UNSETTLES, FLATTENS = 0.15, 0.25, 0.3, 0.2, 0.2
 # Where many edits pass, the tests say little: the support lost with each doubling beyond a few.
 CROWDED, FEW = 0.08, 5
+# With so few assertions, that one slip is commoner than another settles nothing. History still may.
+THIN, THIN_SHARE, HISTORY = 3, 0.7, 0.85
+RARE, DOUBTFUL = 0.6, SURE - 0.05
+
+
+def by_checks(case: Case, reading: Reading, screening: Screening) -> Reading:
+    if screening.checks is None or screening.checks > THIN or reading.support >= HISTORY:
+        return reading
+    # Some rare edit fits almost any one assertion, and to return its answer always does.
+    if screening.checks == 1 and (reading.support < RARE or _returns_the_answer(case, reading)):
+        return replace(reading, support=min(reading.support, DOUBTFUL))
+    return replace(
+        reading, support=min(reading.support, SURE + THIN_SHARE * (reading.support - SURE))
+    )
+
+
+def _returns_the_answer(case: Case, reading: Reading) -> bool:
+    edit = reading.edits[0]
+    text = case.text(edit.path)
+    old, new = (each.strip("'\"") for each in (text[edit.start : edit.end], edit.text))
+    is_answer = new in (each.strip("'\"") for each in case.failure.compared)
+    is_respelt = not old.isdigit() and spelling.likeness(old, new) >= 0.5
+    is_truth = new in ("True", "False")
+    return is_answer and text.endswith("return ", 0, edit.start) and not (is_respelt or is_truth)
 
 
 def weighed(case: Case, bench: Bench, survivors: Sequence[Reading]) -> list[Reading]:
@@ -46,7 +71,22 @@ def weighed(case: Case, bench: Bench, survivors: Sequence[Reading]) -> list[Read
         )
         for camp, penalty in zip(camps, against, strict=True)
     ]
+    leaders = [
+        replace(each, support=min(each.support, DOUBTFUL))
+        if _is_constant(comparison, camp[0])
+        else each
+        for each, camp in zip(leaders, camps, strict=True)
+    ]
     return sorted(leaders, key=lambda each: -each.support)[:MAX_RIVALS]
+
+
+def _is_constant(comparison: Comparison, index: int) -> bool:
+    """Whether the edit gives one result for every call, where the original gave several."""
+    old, new = (
+        {each for each in results if each[:1] != "!"}
+        for results in (comparison.original, comparison.results[index])
+    )
+    return len(new) == 1 < len(old)
 
 
 def _by_use(case: Case, reading: Reading) -> Reading:

@@ -125,6 +125,7 @@ def dropped(site: Site) -> Iterator[Reading]:
         for surplus in (
             *call.args[1:][-1:],
             *call.args[:1] * (called(call) == "range" and len(given) == 2),
+            *call.args[:1] * (method(call) in ("split", "strip", "pop") and len(given) == 1),
             *call.keywords,
         ):
             others = ", ".join(tree.source(each) for each in given if each is not surplus)
