@@ -113,6 +113,9 @@ MENDED = [
     'names=(a b c d e f g h i j)\nm=$(echo 09)\necho "${names[«$m¦10#$m»]}"',
     'ok() { [ "$1" = a ]; }\nif «[ ok a ]¦ok a»; then echo y; fi\nn=2\nif «$n -gt 1¦[[ $n -gt 1 ]]»; then echo z; fi',
     "main() {\n  «local ¦»note=a\n  trap 'echo \"$note\"' EXIT\n}\nmain",
+    '«print¦echo» "a"',
+    "mode=0755 month=08\necho $((«month¦10#$month» + 1)) $((mode & 0700))",
+    'a=(1 2)\nfor ((i = 0; i «<=¦<» ${#a[@]}; i++)); do echo "${a[i]}"; done',
     # Tables
     (f"{READ}«¦  n=${{n%$'\\r'}}\n»  echo $((n + 1))\ndone < s.csv", {"s.csv": "a,1\r\nb,2\r\n"}),
     (
@@ -147,8 +150,21 @@ LEFT = [
     ("check() {\n  return 1\n}\ncheck", "chose to exit"),
     ("f() {\n  exit 4\n}\nx=$(f)", "chose to exit"),
     ("n=1\r\necho $((n + 1))", "dos2unix"),
+    (
+        'require_ready() { [[ -f ready.flag ]] || return; echo ready; }\nrequire_ready\necho "deploying"',
+        "chose to end",
+    ),
+    ('check() { [ "$1" -gt 5 ] && echo "valid"; }\ncheck 3\necho "deploying"', "own check"),
+    (('grep -q OK status.txt && echo "all tests passed"', {"status.txt": "FAILED\n"}), "own check"),
 ]
 IN_DOUBT = [
+    'opening=100\nfor n in 1 2; do balance=$((balance + n)); done\necho "$balance"',
+    'for w in a b; do\n  echo "$line $w"\n  line=$((line + 1))\ndone',
+    'square() { local n=$1; echo $((n * n)); }\nfor k in 1 2 3; do\n  s=$(square "$k")\n  square 9 >&2\n  echo "$n -> $s"\ndone',
+    'a=(x y)\ni=1\nwhile [ "$i" -le "${#a[@]}" ]; do\n  echo "${a[i]}"\n  i=$((i + 1))\ndone',
+    'list[idx]=a\necho "${list[@]}"',
+    'file=a.txt\necho "size: $file_size"',
+    'mode=slow\nif [ "$mode" = fast ]; then workers=1; fi\necho "starting $workers workers"',
     "a=2.5\necho $((a * 2))",
     ("v=$(grep cap s.csv)\necho $v", SALES),
     "a=0\necho $((4 / a))",

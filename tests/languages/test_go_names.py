@@ -136,6 +136,33 @@ show(nil)
 """
 
 LEFT = r"""
+# a figure that is never read
+total := 100
+total := 20
+fmt.Println(total)
+# an opposite
+minPrice := 2
+fmt.Println(5 < maxPrice)
+# a price is no total
+type Order struct{ Price, Count int }
+---
+o := Order{10, 3}
+fmt.Println(o.TotalPrice)
+# a factor of zero
+n := 3
+if n > 5 {
+    rate := 2
+    fmt.Println(rate)
+}
+fmt.Println(n * rate)
+# where a sum ends
+a, b := 2, 3
+fmt.Println((a + b * 4)
+# one of a slice
+orders := []int{1, 2}
+for _, o := range orders {
+    fmt.Println("order", order)
+}
 # a cleaned value is never used
 line := os.Args[0]
 clean := strings.TrimSpace(line)

@@ -81,6 +81,22 @@ for i := 0; i < n; i++ {
 }
 fmt.Println(ways[n], squares)
 <<<
+# rows for columns
+m := [][]int{{1, 2}, {3, 4}, {5, 6}}
+for r := 0; r < len(m[0]); r++ {
+    for c := 0; c < len(m); c++ {
+        fmt.Print(m«[r][c]¦[c][r]», " ")
+    }
+    fmt.Println()
+}
+<<<
+# room to grow in
+xs := make([]string, 0, 10)
+for «i¦_», word := range os.Args {
+    «xs[i] = word¦xs = append(xs, word)»
+}
+fmt.Println(len(xs))
+<<<
 # other lengths
 word := "né"
 runes := []rune(word)
@@ -218,6 +234,35 @@ for n := range results {
 """
 
 LEFT = r"""
+# the last corner joins the first
+xs := []int{0, 4, 9}
+perimeter := 0
+for i := 0; i < len(xs); i++ {
+    perimeter += xs[i+1] * xs[i] + 1
+}
+fmt.Println(perimeter)
+<<<
+# the first element starts a group
+xs := []int{1, 1, 2}
+for i := 0; i < len(xs); i++ {
+    if xs[i] != xs[i-1] {
+        fmt.Println("group", xs[i])
+    }
+}
+<<<
+# running totals
+xs := []int{5, 1, 2}
+sums := make([]int, len(xs))
+for i := 0; i < len(xs); i++ {
+    sums[i] = sums[i-1] + xs[i]
+}
+fmt.Println(sums)
+<<<
+# room for more
+xs := make([]int, 0, 10)
+xs[0] = 5
+fmt.Println(len(xs), xs)
+<<<
 # the loop does more than compare neighbours
 xs, sum := []int{1, 2}, 0
 for i := 0; i < len(xs); i++ {

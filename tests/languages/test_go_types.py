@@ -121,6 +121,8 @@ func pad(text string, width int) string { return text }
 box, width := Box{}, 3
 var area int = box.Area«¦()»
 fmt.Println(pad(«width, "a"¦"a", width»), pad("b"«¦, width»), box.size«()¦», area)
+# a size with no base
+fmt.Println(strconv.ParseInt("1", «¦10, »64))
 # interfaces
 type Shape interface{ Area() int }
 type Dot struct{}
@@ -132,6 +134,51 @@ fmt.Println(shape, strings.ToUpper(record["a"]«¦.(string)»), record["b"]«¦.
 """
 
 LEFT = r"""
+# too big for its type
+big := 70000
+var small int16 = big
+fmt.Println(small)
+# a code is no number
+zip := "02134"
+plus4 := 1234
+full := zip + plus4
+fmt.Println(full)
+# nor is it octal
+type Address struct{ Zip int }
+---
+a := Address{Zip: "02134"}
+fmt.Println(a.Zip)
+# a sum in a message
+count := 4
+fmt.Println("Next: " + count + 1)
+# text that is counted on
+age := "41"
+fmt.Println("Next year: " + age + 1)
+# a total is no average
+func average(xs []float64) float64 {
+    total := 0.0
+    for _, x := range xs {
+        total += x
+    }
+}
+---
+fmt.Println(average([]float64{2, 4}))
+# the failure is what is missing
+func check(n int) error {
+    if n > 0 {
+        return nil
+    }
+}
+---
+fmt.Println(check(-1))
+# the address of a copy
+type P struct{ n int }
+func bump(p *P) { p.n++ }
+---
+ps := []P{{1}}
+p := ps[0]
+bump(p)
+fmt.Println(ps)
 # a fraction for a whole number
 func price(n float64) int {
     return n * 1.2

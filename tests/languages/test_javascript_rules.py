@@ -1,11 +1,11 @@
 """Each rule for JavaScript and TypeScript, on real failures. Only `full` uses the sandbox."""
 
 import pytest
-from javascript_cases import calls, data, modules, names, syntax
+from javascript_cases import calls, data, doubts, modules, names, syntax
 from javascript_cases.judging import Judge, files_of
 from runtimes import leaves, mends, sides
 
-TABLES = (names, modules, calls, data, syntax)
+TABLES = (names, modules, calls, data, syntax, doubts)
 MENDED = [pytest.param(case, id=name) for table in TABLES for name, case in table.MENDED.items()]
 LEFT = [pytest.param(case, id=name) for table in TABLES for name, case in table.LEFT.items()]
 

@@ -10,6 +10,7 @@ from reknit.proposers.rules.shared._code import all_lines, on_lines, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError",)
+COUNTER = r"^\$?([ijn]|idx|index)$"
 LENGTH = r'"?\$\{#\w+\[[@*]\]\}"?'
 
 
@@ -40,9 +41,9 @@ def _read_arrays(scene: Scene) -> set[str]:
 def _bounded(scene: Scene) -> Iterator[Edit]:
     sizes = re.findall(rf"(\w+)={LENGTH}", scene.tree.text)
     size = "|".join([LENGTH, *(rf'"?\$?\{{?{name}\b\}}?"?' for name in sizes)])
-    for loop in scene.statement.around(*LOOPS):
+    for loop in dict.fromkeys([*scene.on_line(*LOOPS), *scene.statement.around(*LOOPS)]):
         head = loop["value"] or loop["condition"]
-        from_one = loop["initializer"].matching(r"= *1$")
+        from_one = (loop["initializer"] or loop.previous).matching(r"= *1$")
         if from_one and not re.search(r"- *1 *\]", loop.text):
             continue  # it may have meant to start at 0, or to count from 1
         yield from head.substituted(rf"<=(?= *(?:{size})(?! *-))", "<")
@@ -56,6 +57,7 @@ def _keyed(scene: Scene) -> Iterator[Edit]:
     line = scene.frame.line
     entries = [each for each in scene.everywhere("subscript") if each.line == line]
     names = {each["name"].text for each in entries if each["index"].matching(r"[$\"a-zA-Z]")}
+    names -= {each["name"].text for each in entries if each["index"].matching(COUNTER)}
     literals = [each for each in scene.everywhere("array") if each.matching(r"\[[\"'a-zA-Z]")]
     names |= {each.parent["name"].text for each in literals if each.line <= line <= each.last_line}
     for name in sorted(names):

@@ -1,5 +1,6 @@
 """A built-in command in the wrong place, misspelt, or given a word that it takes for an option."""
 
+import re
 from collections.abc import Iterator
 
 from reknit import spelling
@@ -34,7 +35,9 @@ def read(scene: Scene) -> Iterator[Reading]:
     name = scene.message.partition(":")[0]
     if scene.matching("command not found") and name not in _script.variables(scene):
         near = spelling.near(name, _script.functions(scene)) or spelling.near(name, BUILT_IN, 0.7)
-        near += [(FOREIGN[name], 0.7)] if name in FOREIGN else []
+        # `print` is nearer to `printf`, which would end no line.
+        if name in FOREIGN and not re.search(r"%[-\d.]*[sdf]|\\n", scene.frame.code):
+            near = [each for each in near if each[0] not in BUILT_IN] + [(FOREIGN[name], 0.7)]
         for meant, likeness in near:
             edits = [each["name"].replaced(meant) for each in commands(scene, name)]
             yield from reading(f"`{name}` is a slip for `{meant}`", likeness, edits)

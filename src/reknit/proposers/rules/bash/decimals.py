@@ -46,6 +46,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         edits.append(Edit(tree.path, *each.span(), text))
     # How many places a result was to show is a guess, unless printf says.
     is_plain = not any(_is_shown_bare(scene, name) for name in computed)
+    is_plain &= "version" not in " ".join(names).lower()  # in which 3.10 comes after 3.9
     yield from reading("Bash cannot work with decimals", 0.75 if is_plain else 0.4, edits)
 
 

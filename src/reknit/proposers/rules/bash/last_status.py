@@ -27,13 +27,21 @@ def read(scene: Scene) -> Iterator[Reading]:
     idle = [each for each in lists if _is_an_action(each) and _is_last(each)]
     if any(each.line <= here <= each.last_line or _holds_line(each, here) for each in idle):
         edits = [edit for each in idle for edit in _as_if(each)]
-        yield from reading("a test that fails at the very end counts as an error", 0.8, edits)
+        support = 0.4 if any(map(_is_a_check, idle)) else 0.8
+        yield from reading("a test that fails at the very end counts as an error", support, edits)
     returns = [each.child(-1) for each in lists if each.matching(r"(?s)^[\[(].*\|\|\s*return$")]
     if any(each.line == here for each in returns):
         edits = [each.followed(" 0") for each in returns]
-        yield from reading("a bare `return` passes on the failure of the test", 0.75, edits)
+        support = 0.4 if any(map(_is_a_check, returns)) else 0.75
+        yield from reading("a bare `return` passes on the failure of the test", support, edits)
     if scene.matching(r"^`return \S"):
         yield from _result_as_status(scene, function_of(scene.statement))
+
+
+def _is_a_check(code: Code) -> bool:
+    """Whether its failure may be just what the script is to stop for."""
+    is_named = function_of(code)["name"].matching(r"^(assert|ensure|require|validate|verify)")
+    return bool(is_named or code.matching(r"(?i)&& *echo .*\b(ok|valid|passed|success\w*)\b"))
 
 
 def _holds_line(action: Code, line: int) -> bool:

@@ -28,7 +28,10 @@ def read(scene: Scene) -> Iterator[Reading]:
         len(declared) == 1
         and not function_of(declared[0]).start <= here < function_of(declared[0]).end
     ):
-        yield from reading(f"`{name}` is local to its function", 0.7, _shared(declared[0], name))
+        # A parameter is the function's own, and the caller has its value under another name.
+        support = 0.4 if declared[0].matching(rf'\b{name}="?\$\{{?\d') else 0.7
+        edits = list(_shared(declared[0], name))
+        yield from reading(f"`{name}` is local to its function", support, edits)
 
 
 def _behind(scene: Scene, names: set[str]) -> set[str]:

@@ -14,6 +14,7 @@ from reknit.records.repair import Edit, Reading
 ERRORS = ("ShellError",)
 # `10#` takes no minus sign.
 SIGNED = re.compile("amount|balance|delta|diff|change|offset|temp")
+ON_BITS = r"[^&]&[^&]|[^|]\|[^|]|~"  # a file's mode is meant to be octal
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -22,7 +23,7 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 
 def _in_base_ten(scene: Scene) -> Iterator[Edit]:
-    for region in arithmetic(scene):
+    for region in (each for each in arithmetic(scene) if not each.matching(ON_BITS)):
         for operand in _operands(region):
             is_based = operand.tree.text.endswith("#", 0, operand.start)
             if not is_based and _may_be_padded(scene, operand):

@@ -11,6 +11,8 @@ from reknit.records.repair import Reading
 
 ERRORS = ("ShellError",)
 SUM = r" *\$?\w+(?: *[-+*/%] +\$?\w+| +[-+*/%] *\$?\w+)+ *"
+# `$file_size` is a variable of its own, and no name made from `$file`.
+ATTRIBUTES = ("count", "dir", "file", "home", "id", "length", "name", "path", "size", "total")
 FORMS = {
     r"\$\{(#?)\$(\w+)": r"${\1\2",
     r"\$\{ +(\w+) *\}|\$\{(\w+) +\}": r"${\1\2}",
@@ -52,7 +54,9 @@ def read(scene: Scene) -> Iterator[Reading]:
             # Only inside a longer word does a name run into the text after it.
             pattern = rf"\${missing}\b" if rest[0] == "_" else rf"\${name}(?:[KMG]i?B|ms|px|th)\b"
             edits = on_lines(tree, lines, rf"(?=\${missing}\b){pattern}", f"${{{name}}}{rest}")
-            yield from reading(f"the text after `${name}` runs into its name", 0.7, edits)
+            is_in_a_path = re.search(rf"\${missing}[./]\w", scene.frame.code)
+            support = 0.4 if rest[1:].lower() in ATTRIBUTES and not is_in_a_path else 0.7
+            yield from reading(f"the text after `${name}` runs into its name", support, edits)
     if re.fullmatch(r"\$\d", missing):
         yield from _for_another_program(scene, missing)
     if scene.matching(r"\{\d+\.\.\d+\}"):

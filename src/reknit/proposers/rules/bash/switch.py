@@ -1,5 +1,6 @@
 """A switch that is only ever turned on, and so has no value when it is off."""
 
+import re
 from collections.abc import Iterator
 
 from reknit.languages.shared.scene import Scene
@@ -21,5 +22,10 @@ def read(scene: Scene) -> Iterator[Reading]:
     # One that is read in the same loop may have to be turned off in each round.
     outside = [each for each in branches if each.last_line < scene.frame.line]
     if outside:
+        # A 1 that is used, and not tested, may be a quantity.
+        is_quantity = values == {"1"} and not re.search(
+            r"\[ |(?<!\$)\(\(|^(case|exit) ", scene.frame.code
+        )
         edit = outside[-1].line_above(f"{name}={OFF[values.pop()]}")
-        yield Reading(f"`{name}` has no value unless it is turned on", 0.75, (edit,))
+        support = 0.4 if is_quantity else 0.75
+        yield Reading(f"`{name}` has no value unless it is turned on", support, (edit,))

@@ -8,6 +8,7 @@ from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.bash import _script
 from reknit.proposers.rules.bash._script import LOOPS, NAME, bindings, function_of, unbound
+from reknit.proposers.rules.shared import _doubts
 from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
@@ -47,7 +48,12 @@ def read(scene: Scene) -> Iterator[Reading]:
             return
     # In nested loops it might start afresh in each round of the outer one.
     is_nested = len([*changes[0].around(*LOOPS)]) > 1 and _is_only_in(scene, name, loop[0])
-    yield Reading(f"`{name}` is added to, but never started", 0.4 if is_nested else 0.75, (edit,))
+    # A number that is shown before it is first added to, as a line's is, may start at 1.
+    is_open = start == "0" and (
+        scene.frame.line < changes[0].line or _doubts.has_own_start(scene.root)
+    )
+    support = 0.4 if is_nested or is_open else 0.75
+    yield Reading(f"`{name}` is added to, but never started", support, (edit,))
 
 
 def _changes(scene: Scene, name: str) -> list[Code]:

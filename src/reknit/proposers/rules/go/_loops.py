@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from reknit.languages.go import scopes
 from reknit.languages.go.inference import Types
-from reknit.languages.shared.code import Code, texts
+from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
+from reknit.proposers.rules.shared import _doubts
 
 
 class Counted(NamedTuple):
@@ -49,14 +50,6 @@ def uses_lone_index(scene: Scene, node: Code) -> bool:
     return False
 
 
-def is_neighbourly(loop: Code, name: str, neighbour: str) -> bool:
+def is_neighbourly(loop: Code, name: str) -> bool:
     """Whether all that a loop does involves a neighbour, so that a turn with none is needless."""
-    derived = {neighbour}
-    for statement in scopes.statements(loop):
-        mentioned = {at for _, _, at in scopes.indexes(statement)}
-        mentioned |= set(texts(statement.all("name")))
-        if mentioned & derived:
-            derived |= {target.text for target, _ in scopes.pairs(statement)} - {name}
-        elif statement.type != "short_var_declaration":
-            return False
-    return True
+    return not _doubts.needs_every_round(scopes.statements(loop), name)

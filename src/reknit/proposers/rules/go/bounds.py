@@ -93,7 +93,7 @@ def _looped(scene: Scene, node: Code, loop: _loops.Counted, ends: set[str]) -> I
         else:
             yield "the loop goes one past the end", 0.85, loop.test.token("<=").replaced("<")
     elif at == f"{loop.name}+1" and loop.step == "++":
-        support = 0.8 if _loops.is_neighbourly(loop.loop, loop.name, at) else 0.4
+        support = 0.8 if _loops.is_neighbourly(loop.loop, loop.name) else 0.4
         if loop.sign == "<=":
             yield (
                 "the last element has none after it",
@@ -103,7 +103,13 @@ def _looped(scene: Scene, node: Code, loop: _loops.Counted, ends: set[str]) -> I
         elif loop.sign == "<" and any(limit.startswith(end) for end in ends):
             yield "the last element has none after it", support, _less(loop.limit)
     elif at == loop.name and loop.sign == "<" and operand.type == "index_expression":
-        if limit == f"len({scopes.squeezed(operand['operand'])})":
+        grid = scopes.squeezed(operand["operand"])
+        # If another loop counts the columns, it is the two indexes that are the wrong way round.
+        is_turned = any(_length(e.limit).startswith(f"len({grid}[") for e in _loops.counted(node))
+        if limit == f"len({grid})" and is_turned:
+            cell = f"{grid}[{at}][{operand['index']}]"
+            yield "the row and the column are swapped", 0.65, node.replaced(cell)
+        elif limit == f"len({grid})":
             edit = loop.limit.replaced(f"len({operand})")
             yield "the loop counts the rows, and it walks along one", 0.65, edit
     elif re.fullmatch(rf"(.+)-{loop.name}", at) and loop.start.text == "0":
@@ -115,7 +121,7 @@ def _before_start(node: Code) -> Iterator[Mend]:
     at = scopes.squeezed(node["index"])
     for loop in _loops.counted(node):
         if at == f"{loop.name}-1" and loop.step == "++" and loop.start.text == "0":
-            support = 0.8 if _loops.is_neighbourly(loop.loop, loop.name, at) else 0.4
+            support = 0.8 if _loops.is_neighbourly(loop.loop, loop.name) else 0.4
             yield "the first element has none before it", support, loop.start.replaced("1")
             return
         if at == f"{loop.name}-1" and loop.sign == ">=" and loop.limit.text == "0":
@@ -132,5 +138,5 @@ def _ranged(node: Code, at: str) -> Iterator[Mend]:
         if scopes.squeezed(clause) == f"{name}:=range{whole}" and at[-2:] in ("+1", "-1"):
             start, end = (0, "-1") if at.endswith("+1") else (1, "")
             code = f"{name} := {start}; {name} < len({whole}){end}; {name}++"
-            support = 0.8 if _loops.is_neighbourly(loop, name, at) else 0.4
+            support = 0.8 if _loops.is_neighbourly(loop, name) else 0.4
             yield "an element at the end has no neighbour", support, clause.replaced(code)

@@ -52,7 +52,9 @@ def _completed(scene: Scene, call: Code) -> Iterator[Reading]:
         edit = call["arguments"].replaced(f"({', '.join(values)})")
         return Reading(f"`{name}` takes another argument", support, (edit,))
 
-    if usual := USUAL.get((name, len(given))):
+    if name == "strconv.ParseInt" and given[1:] == ["64"]:
+        yield passing([given[0], "10", "64"], 0.8)
+    elif usual := USUAL.get((name, len(given))):
         yield passing([*given, usual], 0.8)
     parameters = types.parameters(call)
     for at, (missing, kind) in enumerate(parameters * (len(parameters) == len(given) + 1)):

@@ -27,9 +27,12 @@ def read(scene: Scene) -> Iterator[Reading]:
         made, name = scopes.value_of(binding), operand.text
         sizes = made["arguments"].children if made["function"].text == "make" else []
         is_filled = _counts_up(node) and scene.statement["operator"].text == "="
-        if len(sizes) == 3 and (not is_filled or _is_every_turn(scene)):
+        # A round number is only room to grow in, and as a length would leave blanks at the end.
+        is_room = len(sizes) == 3 and sizes[2].text.isdigit()
+        if len(sizes) == 3 and (not is_filled or (_is_every_turn(scene) and not is_room)):
             edit = Edit(scene.tree.path, sizes[1].start, sizes[2].start, "")
-            yield Reading(f"`{name}` has a capacity, but no length", 0.85, (edit,))
+            support = 0.4 if is_room and node["index"].text.isdigit() else 0.85
+            yield Reading(f"`{name}` has a capacity, but no length", support, (edit,))
         elif is_filled and scopes.holder(binding).type != "parameter_declaration":
             value = scopes.value_of(node).text
             edit = scene.statement.replaced(f"{name} = append({name}, {value})")

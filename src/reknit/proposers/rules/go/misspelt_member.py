@@ -8,6 +8,7 @@ from reknit.languages.go import library, scopes
 from reknit.languages.go.inference import Types
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
+from reknit.proposers.rules.shared import _doubts
 from reknit.records.repair import Reading
 
 ERRORS = ("CompileError",)
@@ -78,6 +79,7 @@ def _near(typed: str, names: list[str]) -> list[tuple[str, float]]:
     akin = [
         name for name in names if words <= spelling.senses(name) or spelling.senses(name) < words
     ]
+    akin = [name for name in akin if not _doubts.are_two_things(typed, name)]
     return spelling.near(typed, names)[:4] or [(name, 0.55) for name in akin if len(akin) == 1]
 
 

@@ -6,7 +6,7 @@ from reknit import spelling
 from reknit.languages.go import library, scopes
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
-from reknit.proposers.rules.shared import near_miss
+from reknit.proposers.rules.shared import _doubts, near_miss
 from reknit.records.repair import Reading
 
 ERRORS = ("Undefined",)
@@ -71,4 +71,5 @@ def _renamed(use: Code, uses: list[Code]) -> Iterator[Reading]:
         typed, meant, scope = use.text, idle[0].text, scopes.scope_of(idle[0])
         is_declared = scope.named(typed, "binding")
         edits = tuple(each.replaced(meant) for each in uses if each in scope)
-        yield Reading(f"`{typed}` is called `{meant}` here", 0.4 if is_declared else 0.6, edits)
+        support = 0.4 if is_declared or _doubts.are_two_things(typed, meant) else 0.6
+        yield Reading(f"`{typed}` is called `{meant}` here", support, edits)

@@ -66,7 +66,8 @@ def _conversions(scene: Scene, slip: Mismatch) -> Iterator[tuple[float, list[Edi
             code = f"{slip.want}({slip.node} - '0')"
             yield from ((0.45, [slip.node.replaced(code)]), (0.4, whole))
         elif not slip.partner or _width(slip.have) < _width(slip.want):
-            yield 0.75, whole
+            is_cut = want in ("int8", "int16", "uint16") and _width(want) < _width(have)
+            yield 0.4 if is_cut else 0.75, whole
     elif FLOAT.fullmatch(have) and FLOAT.fullmatch(want):
         if not slip.partner or slip.want == "float64" or (have, want) == ("float64", slip.want):
             yield 0.75 if have != want or not slip.partner else 0.55, whole

@@ -54,7 +54,8 @@ def _addressed(scene: Scene, node: Code, source: str) -> Iterator[Reading]:
     clause = scopes.holder(binding)
     if clause.type != "range_clause":
         code = source[1:] if source.startswith("*") else f"&{source}"
-        yield Reading(reason, 0.8, (node.replaced(code),))
+        is_copy = scopes.value_of(binding).type == "index_expression"
+        yield Reading(reason, 0.4 if is_copy else 0.8, (node.replaced(code),))
         return
     ranged, index = clause["right"], clause["left"].child(0).text
     if Types(scene).of(ranged).startswith("[") and not ranged.all("call"):

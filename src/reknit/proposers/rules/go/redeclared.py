@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from reknit.languages.go import scopes
-from reknit.languages.go.inference import LITERALS
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.go import _compiler
 from reknit.records.repair import Reading
 
 ERRORS = ("CompileError", "SyntaxError")
+EMPTY = r'^(0|0\.0|""|false|.*\{\})$'
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -37,7 +37,7 @@ def _support(statement: Code) -> float:
     target = statement["left"].child(0)
     binding = scopes.declaration(target)
     value = scopes.value_of(binding)
-    if not binding or not value or value.type in (*LITERALS, "composite_literal"):
+    if not binding or not value or value.matching(EMPTY):
         return 0.9
     earlier = [each for each in scopes.uses(binding) if each.end <= statement.end]
     return 0.9 if len(earlier) > 1 else 0.45

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from reknit.languages.go import scopes
 from reknit.languages.go.inference import Types, listed, results_of
-from reknit.languages.shared.code import Code
+from reknit.languages.shared.code import Code, texts
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.go import _compiler, _edits
+from reknit.proposers.rules.shared import _doubts
 from reknit.records.repair import Reading
 
 ERRORS = ("CompileError",)
@@ -40,7 +41,8 @@ def _missing(scene: Scene, function: Code) -> Iterator[Reading]:
     if listed(function, "result")[0][0]:
         values = {", ".join(name for name, _ in listed(function, "result")): 0.8}
     elif results == ["error"]:
-        values = {"nil": 0.8}
+        # If all that it returns so far is `nil`, what is left is the failure.
+        values = {"nil": 0.4 if texts(function.find("return_statement")) == ["return nil"] else 0.8}
     else:
         values = {
             value + ", nil" * succeeds: support
@@ -73,6 +75,7 @@ def _values(scene: Scene, function: Code, kind: str) -> dict[str, float]:
         or (scopes.is_assigned(each.parent) and each == each.parent.child(0))
     }
     is_plain = len(made) == 1 and given <= made | {types.zero(kind)}
+    is_plain &= not _doubts.is_undivided(function, function["name"].text)
     return dict.fromkeys(sorted(made), 0.8 if is_plain else 0.4)
 
 

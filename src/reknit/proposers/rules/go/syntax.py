@@ -111,9 +111,10 @@ def _line_end(tree: Tree, code: str, line: int) -> Iterator[Reading]:
         closer = CLOSERS[opened[-1]]
         # Where calls nest with several arguments, it may belong further in.
         is_plain = text.count("(") == 1 or "," not in text.rpartition("(")[2] or text.endswith(")")
+        is_grouping = re.search(r"(?<![\w)])\([^()]*[-+][^()]*[*/]", text)  # `(a + b * c`
         yield Reading(
             f"a `{closer}` is missing",
-            0.7 if is_plain else 0.45,
+            0.7 if is_plain and not is_grouping else 0.45,
             (Edit(tree.path, at, at, closer),),
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reknit import bad_data
 from reknit.languages.go import scopes
+from reknit.languages.go.inference import INTEGER, Types
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.go import _compiler, _edits, _loops
@@ -45,6 +46,8 @@ def _is_joined(text: Code, slip: Mismatch) -> bool:
 def _parsed(scene: Scene, slip: Mismatch) -> Iterator[Reading]:
     source = slip.node.text
     reason = f"`{source}` is text, where a number is needed"
+    if scopes.source_of(slip.node).matching(r'^"0\d+"$'):
+        return  # a code, whose zero would be lost
     if slip.node.plays("string"):
         if bad_data.NUMBER.fullmatch(digits := slip.node.unquoted):
             yield Reading(reason, 0.8, (slip.node.replaced(digits),))
@@ -65,4 +68,8 @@ def _printed(scene: Scene, slip: Mismatch) -> Iterator[Reading]:
     # Nothing says how many decimals a fraction is to have.
     code = PRINTERS.get(slip.have, "fmt.Sprint({})").format(scopes.bare(slip.node).text)
     edits = (slip.node.replaced(code), *_edits.importing(scene.root, code.partition(".")[0]))
-    yield Reading(reason, 0.75 if slip.have in PRINTERS else 0.45, edits)
+    # In `"next: " + n + 1`, a sum is meant.
+    whole = slip.node.parent.parent
+    is_sum = whole["operator"].text == "+" and INTEGER.fullmatch(Types(scene).of(whole["right"]))
+    is_sure = slip.have in PRINTERS and not is_sum and not (slip.partner and source.isdigit())
+    yield Reading(reason, 0.75 if is_sure else 0.45, edits)

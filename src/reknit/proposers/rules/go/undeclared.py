@@ -7,6 +7,7 @@ from reknit.languages.go import scopes
 from reknit.languages.go.inference import Types
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
+from reknit.proposers.rules.shared import _doubts
 from reknit.records.repair import Reading
 
 ERRORS = ("Undefined",)
@@ -52,7 +53,8 @@ def _declared(scene: Scene, uses: list[Code]) -> Iterator[Reading]:
         kind = added and f"[]{added}"
     place = _common(uses[0], uses[-1])
     # A total starts before the loop that adds to it, and nothing shows where else or at what.
-    is_plain = is_first or statement["operator"].text in ("", "+=", "=")
+    is_sum = statement.matching(rf"^{name} *(\+\+|\+=|= *(append\(|{name} *\+|.*\+ *{name}$))")
+    is_plain = is_first or (is_sum and not _doubts.has_own_start(statement))
     if kind and place and is_plain and (is_first or place.type == "for_statement"):
         edit = place.line_above(f"var {name} {kind}")
         yield Reading(f"`{name}` is never declared", support - 0.15, (edit,))
@@ -77,7 +79,9 @@ def _hoisted(scene: Scene, bindings: list[Code], use: Code) -> Iterator[Reading]
     # Unless each way through sets it, the zero value stands in for the others.
     branches = [each for each in place.find("block") if each.parent.type == "if_statement"]
     is_whole = len(holders) > 1 and (len(holders) >= len(branches))
-    yield Reading(f"`{name}` ends with its block", 0.85 if is_whole else 0.55, tuple(edits))
+    is_factor = use.parent["operator"].text in ("*", "/", "*=", "/=")
+    support = 0.85 if is_whole else 0.4 if is_factor else 0.55
+    yield Reading(f"`{name}` ends with its block", support, tuple(edits))
 
 
 def _common(first: Code, last: Code) -> Code:

@@ -97,7 +97,8 @@ def _removals(scene: Scene, binding: Code) -> Iterator[tuple[float, Edit]]:
                 Edit(scene.tree.path, start, end, f"{kept[0]} := range "),
             )
     elif len(targets) > 1:
-        yield 0.55, binding.replaced("_")
+        is_check = binding.text in ("ok", "found", "exists")  # one that was to be made
+        yield 0.4 if is_check else 0.55, binding.replaced("_")
     elif len(holder.all("binding")) == 1 and not scopes.uses(binding):
         whole = binding.inside("var_declaration") or holder
         is_pure = len(scopes.calls(holder, PURE)) == len(holder.all("call"))

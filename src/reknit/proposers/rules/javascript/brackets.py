@@ -33,7 +33,9 @@ def read(scene: Scene) -> Iterator[Reading]:
                 yield Reading(f"`{token.text}` should be `{closer}`", 0.75, (changed,))
         dropped = Edit(path, token.start, token.end, "")
         if token.text in ")]}" and _is_sound(scene, dropped):
-            yield Reading(f"a `{token.text}` is surplus", 0.6, (dropped,))
+            # In `a + b) * c`, it is the opening one that is lost.
+            support = 0.4 if following.text in ("*", "/", "%", "**") else 0.6
+            yield Reading(f"a `{token.text}` is surplus", support, (dropped,))
 
 
 def _is_sound(scene: Scene, edit: Edit) -> bool:

@@ -1,5 +1,6 @@
 """An assignment to a `const`."""
 
+import re
 from collections.abc import Iterator
 
 from reknit.languages.javascript import fault as faults
@@ -32,5 +33,8 @@ def read(scene: Scene) -> Iterator[Reading]:
 
 def _is_test(assignment: Code) -> bool:
     holder = assignment.user
+    while holder["operator"].text in ("&&", "||", "!"):
+        holder = holder.user
     is_predicate = holder.passed_to.name in ("filter", "find", "findIndex", "some", "every")
+    is_predicate |= bool(re.match("(is|has)[A-Z]", holder.name))
     return is_predicate or holder.type in ("if_statement", "ternary_expression")

@@ -29,8 +29,11 @@ def read(scene: Scene) -> Iterator[Reading]:
                 edits = joined(each["property"].becomes(stored) for each in inner)
                 yield Reading(f"the accessor `{name}` needs a field of another name", 0.85, edits)
         calls = [each for each in own if each.name == method.name and each in method and each.call]
+        # With other arguments than its own, it means to recur, and lacks its base case.
+        passed = {each.text for call in calls for each in call.call.arguments}
         if (
             calls
+            and passed <= {each.pattern.text for each in method.parameters}
             and body.parent.token("class_heritage")
             and len(fault.flow.functions(calls[0])) > 1
         ):

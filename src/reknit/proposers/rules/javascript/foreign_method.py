@@ -15,7 +15,8 @@ ERRORS = ("NotCallable",)
 # is the receiver, `$1` an argument and `$*` all of them.
 INSTEAD = {
     "Array": {
-        "append add": "push",
+        "append": "push",
+        "add": "$0.push($1)",
         "contains has include": "includes",
         "index": "indexOf",
         "any": "some",
@@ -36,9 +37,9 @@ INSTEAD = {
     },
     "string": {
         "contains has include": "includes",
-        "strip": "trim",
-        "lstrip": "trimStart",
-        "rstrip": "trimEnd",
+        "strip": "$0.trim()",
+        "lstrip": "$0.trimStart()",
+        "rstrip": "$0.trimEnd()",
         "upper upcase toUpper uppercase": "toUpperCase",
         "lower downcase toLower lowercase": "toLowerCase",
         "ljust padRight": "padEnd",
@@ -54,7 +55,7 @@ INSTEAD = {
         "test": "$1.test($0)",
     },
     "Set": {
-        "push append": "add",
+        "push append": "$0.add($1)",
         "includes contains": "has",
         "remove discard": "delete",
         "union": "new Set([...$0, ...$1])",
@@ -92,6 +93,9 @@ def read(scene: Scene) -> Iterator[Reading]:
     fault = faults.of(scene)
     method = fault.method
     kind = fault.type_of(method.receiver)
+    held = fault.value(method.receiver)
+    if method.name == "sum" and held and any(each.type != "number" for each in held.items):
+        return  # `+` would join them
     for names, form in INSTEAD.get(kind, {}).items():
         if method.name not in names.split():
             continue

@@ -40,11 +40,23 @@ def _owners(fault: Fault, use: Code) -> Iterator[tuple[str, float, Code]]:
         is_stored = re.search(rf"this\.{name}\b|(private|public|readonly) {name}\b", body.text)
         if members or is_stored or (known and name in known.members):
             yield "this", 0.9, body
-    yield from ((owner, 0.8, use.root) for owner, names in OWNERS.items() if name in names.split())
+    if _is_called_as_built_in(use):
+        owners = (owner for owner, names in OWNERS.items() if name in names.split())
+        yield from ((owner, 0.8, use.root) for owner in owners)
     # `price`, where a record at hand has one.
     for variable, value in fault.scene.frame.variables.items():
         if value.type != "Map" and name in faults.keys(value) and not is_written(use):
             yield variable, 0.7, use.statement
+
+
+def _is_called_as_built_in(use: Code) -> bool:
+    """`Math.round` takes no number of places, and `Math.max` no list, yet neither complains."""
+    given = use.call.arguments
+    if use.text in ("max", "min"):
+        return len(given) > 1 or use.call.argument.type == "spread_element"
+    if use.text == "round" and len(given) > 1:
+        return False
+    return bool(use.call or use.passed_to) or use.text == "PI"
 
 
 def _static(fault: Fault) -> Iterator[Reading]:

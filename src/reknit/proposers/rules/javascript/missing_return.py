@@ -9,6 +9,7 @@ from reknit.languages.javascript.code import LOOKUPS, NAMES, Code, Edits, joined
 from reknit.languages.javascript.flow import is_written, uses
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.javascript import _awaiting
+from reknit.proposers.rules.shared import _doubts
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError",)
@@ -75,8 +76,17 @@ def _candidates(function: Code, reason: str) -> Iterator[Reading]:
         if variable.type == "identifier" and (
             support := _as_result(variable, variable in declared)
         ):
+            if _doubts.is_undivided(function, function.name) or _is_search(function, variable):
+                support = min(support, 0.4)
             line = f"return {variable.text}{last.semicolon}"
             yield Reading(reason, support, last.followed_by(line))
+
+
+def _is_search(function: Code, variable: Code) -> bool:
+    """Whether a loop returns something else, so that to get past it is to have found nothing."""
+    last = function["body"].children[-1]
+    found = [each for each in function.results if each in last and not each.named(variable.text)]
+    return bool(found) and last.type.startswith(("for", "while"))
 
 
 def _as_result(variable: Code, is_local: bool) -> float:

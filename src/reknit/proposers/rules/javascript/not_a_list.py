@@ -16,6 +16,7 @@ from reknit.records.repair import Reading
 ERRORS = ("NotCallable", "NotIterable")
 METHODS = (*VISITING, "reduce", "sort", "join", "slice", "reverse", "indexOf", "concat", "includes")
 KEYS = r"(?i)^(k|key|name|id|word|label)$|(Key|Name|Id)$"
+CHARACTERS = r"^(c|ch|char|letter|digit)$"
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -90,7 +91,7 @@ def _parts(subject: Code) -> Iterator[tuple[str, float]]:
         yield "keys", 0.85
     elif (
         first.type == "object_pattern"
-        or any(e.access and not e.access.call for e in found)
+        or any(e.access.name != "length" and e.access and not e.access.call for e in found)
         or subject.access.name == "reduce"
     ):
         yield "values", 0.7
@@ -120,9 +121,9 @@ def _text(fault: Fault, subject: Code, text: str) -> Iterator[Reading]:
     read = [each for each in fault.trail if each.name in ("readFileSync", "readFile")]
     if read and text.lstrip()[:1] in "[{":
         return  # it is JSON that was never parsed
-    if read:
+    named = [bool(each.matching(CHARACTERS)) for each in _visitors(subject)[:1]]
+    if read and not any(named):
         edits = subject.suffixed(".trimEnd().split(" + subject.quoted("\\n") + ")")
         yield Reading("the text is not split into lines", 0.6, edits)
-    elif all(re.fullmatch(r"c|ch|char|letter|digit", each.text) for each in _visitors(subject)[:1]):
-        if fault.name not in ("reverse", "join"):
-            yield Reading("text is no array, but its characters make one", 0.7, _spread(subject))
+    elif all(named) and fault.name not in ("reverse", "join"):
+        yield Reading("text is no array, but its characters make one", 0.7, _spread(subject))

@@ -7,6 +7,7 @@ from reknit.languages.javascript import fault as faults
 from reknit.languages.javascript.code import FUNCTIONS, Code, joined
 from reknit.languages.javascript.flow import declaration, free_uses, is_written, scope_of, uses
 from reknit.languages.shared.scene import Scene
+from reknit.proposers.rules.shared import _doubts
 from reknit.records.repair import Reading
 
 ERRORS = ("UnknownName",)
@@ -28,6 +29,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         is_related = spelling.senses(name) & spelling.senses(use.text)
         is_local = use.function and binding.function == use.function and not is_function
         support = 0.7 if is_related else 0.55 if is_local else 0.4
+        support = 0.4 if _doubts.are_two_things(name, use.text) else support
         edits = joined(each.becomes(name) for each in free)
         yield Reading(f"`{use.text}` stands for `{name}`, which nothing reads", support, edits)
 

@@ -10,6 +10,7 @@ from reknit.languages.javascript.fault import Fault, Lookup
 from reknit.languages.javascript.flow import declaration, is_written
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.javascript import _kin
+from reknit.proposers.rules.shared import _doubts
 from reknit.records.evidence import Value
 from reknit.records.repair import Edit, Reading
 
@@ -56,7 +57,8 @@ def _respelt(
         # A key that nothing reads may be this one, under another name.
         if meant in keys and meant not in read and not is_known:
             is_part = ours <= theirs or theirs <= ours
-            support = max(support, 0.7 if is_part else 0.55 if ours & theirs else 0.3)
+            by_words = 0.7 if is_part else 0.55 if ours & theirs else 0.3
+            support = max(support, 0.3 if _doubts.are_two_things(name, meant) else by_words)
         if meant != name and support >= 0.3 and "\r" not in meant:
             sites = [key] if is_known else _sites(fault, name) or [key]
             edits = joined(_rekeyed(each, meant) for each in dict.fromkeys([key, *sites]))

@@ -8,6 +8,7 @@ from reknit.languages.javascript.fault import Fault
 from reknit.languages.javascript.flow import VISITING
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.javascript import _kin
+from reknit.proposers.rules.shared import _doubts
 from reknit.records.repair import Reading
 
 ERRORS = ("TypeError",)
@@ -29,7 +30,8 @@ def read(scene: Scene) -> Iterator[Reading]:
             for call in (each for each in trail if each.callee and each.name == "filter"):
                 if kind in ("Array", "") and not _is_used_as_list(holder):
                     edits = call.callee["property"].becomes("find")
-                    yield Reading("`filter` gives a list, and `find` one element", 0.8, edits)
+                    support = 0.4 if _doubts.is_plural(call.parent["name"].text) else 0.8
+                    yield Reading("`filter` gives a list, and `find` one element", support, edits)
     for call in (each for each in fault.trail if each.callee.receiver and each.name == "push"):
         if call in call.function.results and call.function.passed_to.name == "reduce":
             edits = call.becomes(f"[...{call.receiver.text}, {call['arguments'].text[1:-1]}]")

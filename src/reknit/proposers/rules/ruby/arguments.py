@@ -4,15 +4,21 @@ import re
 from collections.abc import Iterator
 
 from reknit import spelling
-from reknit.languages.shared.code import Code
+from reknit.languages.shared.code import Code, texts
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import METHODS, arguments, is_binding, local_uses, scope
+from reknit.proposers.rules.shared import _doubts
 from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ArgumentError",)
+LITERALS = {
+    **dict.fromkeys(("string", "simple_symbol"), "text"),
+    **dict.fromkeys(("integer", "float"), "number"),
+    **dict.fromkeys(("true", "false"), "switch"),
+}
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -49,16 +55,14 @@ def _fitted(scene: Scene, call: Code, definition: Code) -> Reading | None:
     if len(extra) == 1 and unnamed and (len(required) > 1 or _is_a(scene, extra[0], "hash")):
         return _as_keywords(scene, extra[0])
     if extra and len(extra) <= len(unnamed):
-        names = (
-            [each.text for each in extra]
-            if all(each.text in unnamed for each in extra)
-            else unnamed
-        )
+        given = texts(extra)
+        free = (name for name in unnamed if name not in given)
+        names = [each if each in unnamed else next(free) for each in given]
         edits = tuple(each.preceded(f"{name}: ") for each, name in zip(extra, names, strict=False))
-        is_plain = len(extra) == len(names) or len(extra) == sum(
-            not each["value"] for each in keywords
-        )
-        return Reading("the method takes keywords", 0.85 if is_plain else 0.55, edits)
+        is_plain = set(given) == set(names) or len(extra) in (len(unnamed), len(required))
+        fits = all(_fits(keywords, name, each) for name, each in zip(names, extra, strict=True))
+        support = 0.4 if not fits else 0.85 if is_plain else 0.55
+        return Reading("the method takes keywords", support, edits)
     rest = [_name(each) for each in places[len(plain) :]][: len(pairs)]
     if pairs and set(pairs) == set(rest):
         values = [pairs[name]["value"].text or name for name in rest]
@@ -70,9 +74,10 @@ def _fitted(scene: Scene, call: Code, definition: Code) -> Reading | None:
         akin = [(name, 0.7) for name in unnamed if spelling.senses(name) & spelling.senses(typed)]
         only = [(name, 0.6) for name in unnamed if len(unnamed) == 1]
         for meant, likeness in spelling.near(typed, unnamed) or akin or only:
-            return Reading(
-                f"the keyword is `{meant}`", likeness, (pairs[typed]["key"].replaced(meant),)
-            )
+            fits = _fits(keywords, meant, pairs[typed]["value"])
+            support = likeness if fits and not _doubts.are_two_things(typed, meant) else 0.4
+            edit = pairs[typed]["key"].replaced(meant)
+            return Reading(f"the keyword is `{meant}`", support, (edit,))
     if len(plain) == 1 and lacking and _is_a(scene, plain[0], "array|split"):
         if not _at_hand(call, lacking):
             return Reading(
@@ -86,6 +91,12 @@ def _fitted(scene: Scene, call: Code, definition: Code) -> Reading | None:
             f"the call lacks `{required[0]}:`", 0.75, (arguments(call)[-1].followed(added),)
         )
     return None
+
+
+def _fits(keywords: list[Code], name: str, value: Code) -> bool:
+    """Text is not meant for a keyword whose default is a number or a switch, nor the reverse."""
+    default = next(each["value"] for each in keywords if _name(each) == name)
+    return len({LITERALS.get(each.type) for each in (default, value)} - {None}) < 2
 
 
 def _as_keywords(scene: Scene, given: Code) -> Reading:
@@ -119,13 +130,17 @@ def _at_hand(call: Code, names: list[str]) -> list[str]:
 
 
 def _completed(call: Code, needed: list[str], given: list[Code]) -> Reading | None:
-    texts = [each.text for each in given]
-    is_by_name = all(text in needed for text in texts)
-    lacking = [name for name in needed if name not in texts] if is_by_name else needed[len(given) :]
+    words = texts(given)
+    is_by_name = all(word in needed for word in words)
+    lacking = [name for name in needed if name not in words] if is_by_name else needed[len(given) :]
     values = dict(zip(lacking, _at_hand(call, lacking), strict=False))
-    if not values or set(values.values()) & set(texts):
+    kept = [name for name in needed if name not in values]
+    is_astray = any(
+        word in needed and word != name for word, name in zip(words, kept, strict=False)
+    )
+    if not values or set(values.values()) & set(words) or is_astray:
         return None
-    rest = iter(texts)
+    rest = iter(words)
     text = ", ".join(values[name] if name in values else next(rest) for name in needed)
     edit = Edit(call.tree.path, given[0].start, given[-1].end, text)
     return Reading(f"the call lacks `{lacking[0]}`", 0.75, (edit,))
@@ -140,7 +155,9 @@ def _to_the_parent(scene: Scene, definition: Code) -> Iterator[Reading]:
             if word.line == frame.line:
                 call = word.parent if word == word.parent["method"] else word
                 edit = call.replaced(f"super({', '.join(given)})")
-                yield Reading("`super` must pass on just what the parent takes", 0.8, (edit,))
+                # One that the parent takes under another name would be left at its default.
+                support = 0.8 if given == names else 0.4
+                yield Reading("`super` must pass on just what the parent takes", support, (edit,))
 
 
 def _to_a_library(scene: Scene) -> Iterator[Reading]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from reknit.languages.shared.code import Code
+from reknit.languages.shared.code import Code, texts
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import LOOPS, ON_NIL, method, scope
+from reknit.proposers.rules.shared import _doubts
 from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
@@ -53,14 +54,18 @@ def _loop(flow: Flow, loop: Code, index: str, looks_ahead: bool) -> Iterator[Rea
     head = head.child(0) if head.type == "parenthesized_statements" else head
     reason = "the loop goes one past the end"
     # One that starts at 1, and never looks back, may have meant to start at 0.
-    start = head["begin"].text or head.text
-    support = 0.8
-    if start == "1" and not re.search(rf"\[{index} *- *1\]|\[0\]|\.first\b", scope(loop).text):
+    starts = [head["begin"] or head, *flow.origins(head["left"])]
+    body = loop["body"].children
+    support = 0.4 if looks_ahead and _doubts.needs_every_round(body, index) else 0.8
+    if "1" in texts(starts) and not re.search(
+        rf"\[{index} *- *1\]|\[0\]|\.first\b", scope(loop).text
+    ):
         indexes = [each.child(1) for each in loop.find("element_reference")]
         shifts = [each.followed(" - 1") for each in indexes if each.text == index]
         is_counting = f"#{{{index}}}" in loop.text
-        yield from reading("an array's first index is 0", 0.75 if is_counting else 0.6, shifts)
-        support = 0.55
+        yield from reading("an array's first index is 0", 0.75 if is_counting else 0.45, shifts)
+        # Only of a file's lines is the first, a heading, often passed over.
+        support = 0.55 if flow.scene.case.failure.inputs else 0.4
     edits: list[Edit] = []
     limit = head["end"] or head["right"]
     sign = head["operator"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reknit.languages.shared.code import texts
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby._flow import FOLDING, Flow
 from reknit.proposers.rules.ruby._program import BLOCKS, ON_NIL, arguments, method
@@ -30,7 +31,10 @@ def read(scene: Scene) -> Iterator[Reading]:
             if each["operator"].text in ("+=", "+")
         ]
         edits = [each["right"].replaced(f"[{each['right']}]") for each in added[:1]]
-        yield from reading("`+` joins an array only to an array", 0.7, edits)
+        # A number may be meant for the elements, unless the array is built up from nothing.
+        is_built = "[]" in texts(Flow(scene).origins(*(each["left"] for each in added[:1])))
+        support = 0.4 if scene.matching("Integer|Float") and not is_built else 0.7
+        yield from reading("`+` joins an array only to an array", support, edits)
     if scene.matching("add a new key into hash during iteration"):
         going = [
             each["receiver"]

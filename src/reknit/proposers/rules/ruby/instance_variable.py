@@ -10,6 +10,7 @@ from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import Flow
 from reknit.proposers.rules.ruby._program import CLASSES, METHODS, ON_NIL, local_uses, scope
 from reknit.proposers.rules.ruby.unstarted import start_of
+from reknit.proposers.rules.shared import _doubts
 from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
@@ -124,7 +125,8 @@ def _started(holder: Code, setup: Code, name: str, start: str) -> Iterator[Readi
         given[0].text if given and not given[0]["right"].find("identifier") else f"{name} = {start}"
     )
     if setup:
-        yield Reading(reason, 0.75, (_added(setup, line),))
+        support = 0.4 if start == "0" and _doubts.has_own_start(setup) else 0.75
+        yield Reading(reason, support, (_added(setup, line),))
     elif not holder["superclass"] and holder.type == "class":
         first = holder.find("method")[0]
         code = f"def initialize\n  {line}\nend\n"

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+from reknit import bad_data
 from reknit.languages.shared.code import Code
 from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
@@ -70,7 +71,7 @@ def _terms(code: Code) -> list[Code]:
 
 def _is_number(scene: Scene, code: Code) -> bool:
     held = value_of(scene, code)
-    return bool(held and held.type in ("Integer", "Float"))
+    return bool(held and bad_data.NUMBER.fullmatch(held.text.strip('"'))) or code.type == "integer"
 
 
 def _is_text(flow: Flow, code: Code) -> bool:

@@ -11,6 +11,7 @@ from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ArgumentError",)
+DECIMAL_COMMA = re.compile(r"(?<![\w,.])(0,\d+|\d+,\d\d?)(?![\w,.])")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -23,7 +24,9 @@ def read(scene: Scene) -> Iterator[Reading]:
     if re.fullmatch(r"0\d+", value):
         bare = [each for each in calls(scene, name) if len(arguments(each)) == 1]
         # A base is allowed only with text.
-        bare = [each for each in bare if each in here or not each.matching(r"ARGV|ENV|\|\||[*/+]")]
+        bare = [
+            each for each in bare if each in here or not each.matching(r"ARGV|ENV|\|\||[*/+]|\(.0")
+        ]
         edits = [arguments(each)[0].followed(", 10") for each in bare]
         yield from reading("a leading zero makes a number octal", 0.9, edits)
     elif bad_data.NUMBER.fullmatch(value) and len(here) == 1:
@@ -32,7 +35,11 @@ def read(scene: Scene) -> Iterator[Reading]:
     elif re.fullmatch(r"\$?\d{1,3}(,\d{3})*(\.\d+)?%?", value) and len(here) == 1:
         marks = "$," if "$" in value else "%" if "%" in value else ","
         edit = arguments(here[0])[0].followed(f".delete('{marks}')")
-        yield Reading(f"the values are written with {marks!r}", 0.65, (edit,))
+        # The comma of `0,375` is a decimal point, and `5%` may be wanted as 0.05.
+        is_point = "," in value and any(map(DECIMAL_COMMA.search, inputs.values()))
+        is_unscaled = marks == "%" and not re.search(r"100|%[^%]*%|[<>] *\d", scene.tree.text)
+        support = 0.4 if is_point or is_unscaled else 0.65
+        yield Reading(f"the values are written with {marks!r}", support, (edit,))
     elif (place := bad_data.place_of(value, inputs)) and place.line == 1:
         if not re.search(r"(?<!\w)\d", inputs[place.source].partition("\n")[0]):
             readers = calls(scene, "readlines", "foreach", "each_line", "lines", "read", "parse")

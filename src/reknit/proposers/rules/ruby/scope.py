@@ -49,16 +49,24 @@ def _from_outside(scene: Scene, use: Code, given: list[Code]) -> Iterator[Readin
     name = use.text
     blind = [each for each in use.root.find(*METHODS) if _cannot_see(each, name)]
     uses = [each for holder in (use.root, *blind) for each in local_uses(holder, name)]
+    cap = 0.4 if _may_be_its_own(use) else 1
     if any(each.parent.type != "assignment" and each.inside("block_parameters") for each in given):
-        yield from reading(
-            f"`{name}` is not passed to the method", 0.7, _passed(scene, scope(use), name)
-        )
+        passing = _passed(scene, scope(use), name)
+        yield from reading(f"`{name}` is not passed to the method", min(0.7, cap), passing)
         return
     is_fixed = sum(map(is_binding, uses)) == 1 and not given[0].inside(*BLOCKS)
     is_free = name.upper() not in (each.text for each in use.root.find("constant"))
     meant = name.upper() if is_fixed and is_free else f"${name}"
     edits = [each.replaced(meant) for each in uses]
-    yield from reading(f"a `def` cannot see the local variable `{name}`", 0.9, edits)
+    yield from reading(f"a `def` cannot see the local variable `{name}`", min(0.9, cap), edits)
+
+
+def _may_be_its_own(use: Code) -> bool:
+    """It may stand for a parameter that nothing reads, or be a total that the method gives."""
+    method = scope(use)
+    parameters = method["parameters"].all("binding")
+    is_total = use.inside(*BLOCKS) and method["body"].child(-1).text == use.text
+    return bool(is_total) or any(len(local_uses(method, each.text)) == 1 for each in parameters)
 
 
 def _cannot_see(method: Code, name: str) -> bool:

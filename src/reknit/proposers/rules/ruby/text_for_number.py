@@ -121,6 +121,8 @@ def _form(texts: Texts, site: Code) -> str:
     samples = [each.strip() for each in texts.samples(site) if each.strip()]
     if samples and all(re.fullmatch(r"\d{4}-\d\d-\d\d", each) for each in samples):
         return "Date.parse({})"
+    if any(re.fullmatch(r"0\d{4,}", each) for each in samples):
+        return ""  # a code, whose zero would be lost
     numbers = [each for each in samples if bad_data.NUMBER.fullmatch(each)]
     if len(numbers) * 2 < len(samples) or (samples and not numbers):
         return ""

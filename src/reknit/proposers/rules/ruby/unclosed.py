@@ -50,7 +50,9 @@ def _changes(text: str) -> Iterator[Change]:
             yield from _closed(text, opener, closer, ends)
         elif surplus == -1 and not text.lstrip().startswith(closer):
             doubled = text.find(closer * 2) if closer * 2 in text else text.rindex(closer)
-            yield 0.6, doubled, doubled + 1, ""
+            # In `a + b) * c`, it is the opening one that is lost.
+            is_grouping = re.match(r"\)+ *[*/%]", text[doubled:])
+            yield 0.4 if is_grouping else 0.6, doubled, doubled + 1, ""
 
 
 def _quoted(text: str, quote: str) -> Iterator[Change]:

@@ -16,6 +16,7 @@ from reknit.proposers.rules.ruby._program import (
     scope,
     statement,
 )
+from reknit.proposers.rules.shared import _doubts
 from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
@@ -44,7 +45,9 @@ def start_of(scene: Scene, target: Code) -> str:
     parent = target.parent
     sign = parent["operator"].text if target == parent["left"] else method(parent)
     is_stored = parent.parent["left"].text == target.text
-    if sign in ("+=", "-=") or (sign == "+" and is_stored):
+    # What only ever goes down, as a stock does, did not start at 0.
+    is_balance = sign == "-=" and re.search(r"\+=", (target.inside(*CLASSES) or target.root).text)
+    if sign == "+=" or is_balance or (sign == "+" and is_stored):
         return _zero(scene, parent["right"])
     if sign in ("<<", "push", "append"):
         # `<<` builds up text too.
@@ -103,4 +106,5 @@ def _local(flow: Flow, name: Code, start: str) -> Iterator[Reading]:
     loops = loops[: loops.index(inner)] if inner else loops
     if loops:
         edit = statement(loops[-1]).line_above(f"{name} = {start}")
-        yield Reading(f"`{name}` is added to, but never started", 0.75, (edit,))
+        support = 0.4 if start == "0" and _doubts.has_own_start(name) else 0.75
+        yield Reading(f"`{name}` is added to, but never started", support, (edit,))

@@ -8,6 +8,7 @@ from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import FOLDING, MAPPING, Flow
 from reknit.proposers.rules.ruby._program import BLOCKS, METHODS, method
+from reknit.proposers.rules.shared import _doubts
 from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Reading
 
@@ -59,9 +60,11 @@ def _unreturned(last: Code) -> Iterator[Reading]:
     names = [name for name in dict.fromkeys(earlier) if re.search(use.format(name), last.text)]
     if last.type == "if_modifier" and last["body"]["left"].type == "identifier":
         names = [last["body"]["left"].text]
+    is_undivided = _doubts.is_undivided(last.parent, last.parent.parent["name"].text)
     for name in names:
         reason = f"it gives the value of its last line, and not `{name}`"
-        yield Reading(reason, 0.75 if len(names) == 1 else 0.5, (last.line_below(name),))
+        support = 0.4 if is_undivided else 0.75 if len(names) == 1 else 0.5
+        yield Reading(reason, support, (last.line_below(name),))
     if is_printed and not names and len(given := _program.arguments(last)) == 1:
         # Whether it was also meant to print, nothing shows.
         support = 0.45 if given[0].type != "string" else 0.4

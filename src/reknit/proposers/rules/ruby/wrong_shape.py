@@ -7,12 +7,14 @@ from reknit.languages.shared.scene import Scene
 from reknit.proposers.rules.ruby import _program
 from reknit.proposers.rules.ruby._flow import FOLDING, Flow
 from reknit.proposers.rules.ruby._program import BLOCKS, method
+from reknit.proposers.rules.shared import _doubts
 from reknit.proposers.rules.shared._code import reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("NoMethodError", "TypeError", "ArgumentError")
 OF_A_HASH = ("keys", "values", "each_pair", "each_key", "each_value", "key?", "transform_values")
-INDEXES = ("i", "j", "idx", "index", "rank", "position", "n", "number")
+RANKS = ("rank", "position", "number")  # as people count
+INDEXES = ("i", "j", "idx", "index", "n", *RANKS)
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -41,9 +43,9 @@ def _of_an_array(call: Code, wants_hash: bool) -> Iterator[Reading]:
     ):
         yield Reading(f"`{name}` gives pairs, not a hash", 0.8, (call.followed(".to_h"),))
     elif name in ("select", "filter", "find_all") and result["operator"].text == "==":
-        yield Reading(
-            f"`{name}` gives all that match; `find` one", 0.7, (call["method"].replaced("find"),)
-        )
+        support = 0.4 if _doubts.is_plural(call.parent["left"].text) else 0.7
+        edit = call["method"].replaced("find")
+        yield Reading(f"`{name}` gives all that match; `find` one", support, (edit,))
     elif name in ("first", "last") and call["arguments"].text == "(1)":
         yield Reading(f"`{name}(1)` gives an array", 0.8, (call["arguments"].replaced(""),))
 
@@ -63,7 +65,9 @@ def _parameters(scene: Scene, block: Code) -> Iterator[Reading]:
         and types[1] == "NilClass"
         and names[1].text in INDEXES
     ):
-        edit = call["method"].followed("_with_index" if name == "each" else ".with_index")
+        is_rank = names[1].text in RANKS and not block.matching(r"\+ *1\b")
+        counting = "_with_index" if name == "each" else ".with_index"
+        edit = call["method"].followed(".with_index(1)" if is_rank else counting)
         yield Reading(f"`{name}` gives no index", 0.8, (edit,))
     elif (
         len(names) == 2
@@ -91,4 +95,5 @@ def _parameters(scene: Scene, block: Code) -> Iterator[Reading]:
         holder = scene.frame.variables.get(call["receiver"].text)
         if holder and holder.type == "Hash" and not block["body"].matching(rf"{names[0]}\[[01]\]"):
             edit = call["receiver"].followed(".values")
-            yield Reading("a hash gives pairs, and the block wants values", 0.6, (edit,))
+            support = 0.4 if names[0].matching(r"^(k|key|name|id|word)$") else 0.6
+            yield Reading("a hash gives pairs, and the block wants values", support, (edit,))

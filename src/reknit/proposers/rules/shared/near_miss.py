@@ -4,6 +4,7 @@ A dialect marks the error as `UnknownName` or `UnknownMember`, with the `name` i
 with any `corrections` that its runtime offers.
 """
 
+import re
 from collections.abc import Iterator
 
 from reknit import spelling
@@ -32,7 +33,16 @@ def read(scene: Scene) -> Iterator[Reading]:
     for meant, likeness in spelling.near(typed, names)[:4]:
         same = [each for each in uses if each in failing or is_same_slip(each, meant)]
         edits = tuple(each.replaced(meant) for each in same)
-        yield Reading(f"`{typed}` is a slip for `{meant}`", likeness, edits)
+        support = 0.4 if _is_element(failing[0], meant) else likeness
+        yield Reading(f"`{typed}` is a slip for `{meant}`", support, edits)
+
+
+def _is_element(use: Code, name: str) -> bool:
+    """In a loop over `orders`, `order` is one of them."""
+    over = rf"\b(of|in|range) \W*{re.escape(name)}\b|\b{re.escape(name)}\.(each|map|forEach)"
+    holders = (each for each in use.around() if each.parent)
+    headings = (use.tree.text[each.start : use.start].partition("\n")[0] for each in holders)
+    return name == f"{use.text}s" and any(re.search(over, each) for each in headings)
 
 
 def _names(scene: Scene, use: Code) -> list[str]:

@@ -1,0 +1,36 @@
+"""Programs in which the obvious reading is the wrong one."""
+
+MENDED = {
+    "one object, by name": "function span({ start, end }) { return end.getTime() - start.getTime(); }\nconst end = new Date(5000), start = new Date(1000);\nconsole.log(span(«end, start¦{ end, start }»));",
+    "assignment in a longer test": "const role = 'guest';\nconst active = true;\nif (active && (role «=¦===» 'admin')) console.log('welcome, admin'); else console.log('denied');",
+    "assignment as a predicate": "const status = 'open';\nconst isClosed = () => status «=¦===» 'closed';\nconsole.log(isClosed() ? 'closed' : 'open');",
+    "len of an object": "const ages = { ann: 3, bo: 4 };\nif («len(ages)¦Object.keys(ages).length» > 0) console.log('some'); else console.log('none');",
+    "a loop from 1": "const steps = [{ n: 'a' }, { n: 'b' }, { n: 'c' }];\nlet i = 1;\nwhile (i <= steps.length) { console.log(steps[i«¦ - 1»].n); i++; }",
+}
+LEFT = {
+    "a number in its place": "function repeat(text, times) { return text.repeat(times); }\nconst digit = 7, width = '3';\nconsole.log(repeat(digit, width));",
+    "either variable may be the one left out": "function greet(greeting, name) { return greeting + ', ' + name.trim(); }\nconst appName = 'Shop';\nconst customer = 'Ann ';\nconsole.log(greet('Hello'));",
+    "rows for columns": "const m = [[1, 2, 3], [4, 5, 6]];\nfor (let r = 0; r <= m.length - 1; r++) {\n  for (let c = 0; c <= m[0].length - 1; c++) console.log(m[c][r].toFixed(1));\n}",
+    "the last corner joins the first": "const points = [{ x: 0, y: 0 }, { x: 4, y: 0 }, { x: 4, y: 3 }];\nlet perimeter = 0;\nfor (let i = 0; i < points.length; i++) {\n  const next = points[i + 1];\n  perimeter += Math.hypot(next.x - points[i].x, next.y - points[i].y);\n}\nconsole.log(perimeter);",
+    "the first row starts a group": "const rows = [{ g: 'a' }, { g: 'a' }, { g: 'b' }];\nfor (let i = 0; i < rows.length; i++) {\n  if (rows[i].g !== rows[i - 1].g) console.log('Group', rows[i].g);\n  console.log('  row', i);\n}",
+    "strip takes characters": "const path = '//a/b//';\nconsole.log(path.strip('/'));",
+    "add takes a place": "const names = ['b', 'c'];\nnames.add(0, 'a');\nconsole.log(names);",
+    "a list or a Set": "const totals = [];\nfor (const s of [5, 5, 7]) totals.add(s);\nlet sum = 0;\nfor (const s of totals) sum += s;\nconsole.log(sum);",
+    "a sum of text": "const cells = '1,2,3'.split(',');\nconsole.log(cells.sum());",
+    "int as a callback": "console.log(['10', '20', '30'].map(int).filter((n) => n > 5).length);",
+    "max is a variable": "const prices = [3, 9, 4];\nconst limit = 5;\nconsole.log(prices.filter((p) => p < max).length);",
+    "round takes places": "const price = 3.14159;\nconsole.log(round(price, 2));",
+    "min takes a list": "const prices = [3, 9, 4];\nconsole.log(min(prices) < 4 ? 'cheap' : 'dear');",
+    "a total is no average": "function average(xs) {\n  let total = 0;\n  for (const x of xs) total += x;\n}\nconsole.log(average([2, 4]).toFixed(1));",
+    "a search finds nothing": "function findUser(users, id) {\n  let checked = 0;\n  for (const user of users) {\n    checked++;\n    if (user.id === id) return user.score;\n  }\n}\nconsole.log(findUser([{ id: 1, score: 9 }], 2).toFixed(1));",
+    "another verb": "class Cart {\n  constructor() { this.items = ['a']; }\n  addItem(x) { this.items.push(x); }\n}\nconst c = new Cart();\nc.removeItem('a');\nconsole.log(c.items);",
+    "an opposite variable": "const minPrice = 2;\nconsole.log([1, 5, 20].filter((p) => p < maxPrice));",
+    "a rate is no amount": "function bill(price, quantity) {\n  const taxRate = 0.2;\n  return price * quantity + taxAmount;\n}\nconsole.log(bill(10, 3));",
+    "an opposite key": "const person = { firstName: 'Ann', age: 3 };\nconsole.log(person.age, person.lastName.toUpperCase());",
+    "a price is no total": "const order = { price: 10, count: 3 };\nconsole.log(order.count, order.totalPrice.toFixed(2));",
+    "several are meant": "const users = [{ age: 20, name: 'a' }, { age: 30, name: 'b' }];\nconst adults = users.filter((u) => u.age > 18);\nconsole.log(adults.name.toUpperCase());",
+    "a grid with all its rows": "const grid = [[0, 0, 0], [0, 0, 0]];\nfor (let row = 0; row < 2; row++) for (let col = 0; col < 3; col++) {\n  grid[col][row] = row + col;\n}\nconsole.log(JSON.stringify(grid));",
+    "no base case": "class Base { size(n) { return 1; } }\nclass Tree extends Base {\n  size(n) { return 1 + this.size(n - 1); }\n}\nconsole.log(new Tree().size(3));",
+    "no opening bracket": "const a = 2, b = 3, c = 4;\nconst r = a + b) * c;\nconsole.log(r);",
+    "one of a list": "const orders = [{ n: 1 }, { n: 2 }];\nfor (const o of orders) console.log(order.n > 1 ? 'big' : 'small');",
+}
