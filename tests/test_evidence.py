@@ -40,12 +40,15 @@ def test_a_logged_error_is_let_go_and_is_not_blamed_for_a_later_refusal(box):
                 print("released")
         def work(lock):
             return totla
-        try:
-            work(Lock())
-        except NameError:
-            traceback.print_exc()
+        def optional():
+            try:
+                work(Lock())
+            except NameError:
+                traceback.print_exc()
+                return 5
+        optional()
         print("going on")
-        sys.exit("no such user")
+        sys.exit(1)
     """
     result = box.heal(source)
     assert (result.verdict, result.stdout) == ("left", "released\ngoing on\n")

@@ -9,6 +9,8 @@ MENDED = [
     TABLE + "print(df.drop('a', «¦axis=»1))",
 ]
 LEFT_ALONE = [
+    TABLE + "print(df.sort_values('a', False))",
+    "import numpy as np\na, b = np.arange(3), np.ones(3)\nprint(a == b and len(a) == len(b))",
     "import numpy as np\na, b = np.arange(3), np.ones(3, int)\nprint(a or b)",
     "import numpy as np\na = np.arange(3)\nif a > 0 and a < 2:\n    print(a)",
 ]

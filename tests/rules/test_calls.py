@@ -46,10 +46,13 @@ MENDED = [
     "print('{name} has {count}'.format(name='a', «cuont¦count»=2))",
     "def timed(work):\n    def wrapper():\n        «¦return »work()\n    return wrapper\n@timed\ndef load():\n    return [1]\nprint(len(load()))",
     "import pydantic\nclass User(pydantic.BaseModel):\n    name: str\nprint(User(«nmae¦name»='a'))",
-    "import argparse\nprint(argparse.ArgumentParser().«defaults¦set_defaults»(size=1))",
+    "import argparse\nargparse.ArgumentParser().«defaults¦set_defaults»(size=1)\nprint(1)",
     "import multiprocessing\ndef loud(word):\n    return word.«uper¦upper»()\nprint(multiprocessing.get_context('fork').Pool(1).map(loud, 'a'))",
+    "import sys\ndef loud(work):\n    def wrapper():\n        result = work()\n        sys.stdout.write('done')\n«¦        return result\n»    return wrapper\n@loud\ndef load():\n    return 41\nprint(load() + 1)",
 ]
 LEFT_ALONE = [
+    "import argparse\nprint(argparse.ArgumentParser().defaults(size=1))",
+    "import sqlalchemy\nwith sqlalchemy.create_engine('sqlite://').connect() as db:\n    db.execute('create table sales (n)')",
     "import pydantic\nclass Sale(pydantic.BaseModel):\n    unit: str = ''\n    units: str\nprint(Sale(unit='a'))",
     "import json\nprint(json.dumps([1], 2))",
     "print('{name} on {date}'.format(name='a', user='b'))",

@@ -68,7 +68,6 @@ MENDED = [
     ),
     ("rows = [1]\nrows.«push(2, 3)¦extend([2, 3])»\nprint(rows)", ""),
     ("rows = [1]\nrows.«append(2, 3)¦extend([2, 3])»\nprint(rows)", ""),
-    ("seen = {1}\nseen.«add¦update»([2, 3])\nprint(seen)", ""),
     (
         "sizes = {}\nfor word in ['a', 'a']:\n    «sizes[word] += 1 if word == 'b' else 2¦sizes[word] = sizes.get(word, 0) + (1 if word == 'b' else 2)»\nprint(sizes)",
         "",
@@ -80,6 +79,8 @@ MENDED = [
     ),
 ]
 LEFT_ALONE = [
+    ("seen = {1}\nseen.add([2, 3])\nprint(seen)", ""),
+    ("lines, total = ['Report'], 3\nlines.append('Total:', total)\nprint(lines)", ""),
     ("done, total = 2, 3\nprint('#' * (done / total * 30))", ""),
     ("rows, share = [1, 2, 3, 4], 75\npart = share / 100\nprint(rows[part * len(rows)])", ""),
     (

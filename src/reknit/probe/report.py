@@ -47,7 +47,7 @@ class Reporter:
         self.pid = os.getpid()
         self.failed = False
         self.typed = bytearray()
-        self.printed: tuple[str, BaseException | None] | None = None
+        self.logged: dict[str, object] = {}
         self.shared_lines = ""
         self.reserve = bytes(2 << 20)  # never touched, so it takes only address space
         for name in self.orders["unset"]:
@@ -120,18 +120,14 @@ class Reporter:
         base_events.BaseEventLoop.default_exception_handler = handler
 
     def hear_tracebacks(self, traceback: "ModuleType") -> None:
-        """A program may print what it caught, and only exit once it has left the handler."""
-
-        def init(made: object, *given: "Any", **named: "Any") -> None:
-            error = given[1] if given[1:] else named.get("exc_value")
-            if error is not None and named.get("_seen") is None:  # and so not another's cause
-                # To hold an error holds all that its frames do, which a plain run would let go.
-                self.printed = type(error).__name__, error if self.orders["trial"] else None
-            original(made, *given, **named)
+        def heard(error: BaseException, status: str) -> None:
+            # It is described at once: to keep it would keep all that its frames hold.
+            self.looking(lambda capture: self.logged.update({status: capture.raised(error)}))
 
         if getattr(traceback, "__file__", "").startswith(STDLIB):
-            original = traceback.TracebackException.__init__
-            traceback.TracebackException.__init__ = init
+            from . import logged
+
+            logged.hear(traceback, heard)
 
     def watch_workers(self, _: "ModuleType") -> None:
         from . import lines
@@ -150,10 +146,7 @@ class Reporter:
     def main_raised(self, error: BaseException) -> None:
         if isinstance(error, SystemExit):
             if error.code not in (0, None):
-                if self.printed and isinstance(error.code, int) and not error.__context__:
-                    self.write("printed", self.printed[0])
-                    error.__context__ = self.printed[1]
-                self.record(lambda capture: capture.raised(error))
+                self.record(lambda capture: self.explained(error, capture.raised(error)))
             return
         if not self.failed and os.getpid() == self.pid:
             # With its memory or its descriptors used up, the program may let no more be said.
@@ -174,6 +167,13 @@ class Reporter:
 
         sys.excepthook = hook
 
+    def explained(self, leaving: SystemExit, described: "Any") -> object:
+        """An exit's cause may be the error whose handler returned its status."""
+        for status, error in self.logged.items() if isinstance(leaving.code, int) else ():
+            if not status.isdigit() or int(status) == leaving.code:
+                return {"cause": error, **(described or {})}
+        return described
+
     def ran_too_long(self, number: int, frame: "FrameType") -> None:
         self.record(lambda capture: capture.stuck(frame))
         flush()
@@ -185,11 +185,17 @@ class Reporter:
         if self.failed or os.getpid() != self.pid:
             return
         self.failed = True
-        self.effects.ignore_this_thread(True)
-        try:
-            capture = import_capture().Capture(self.orders["editable"])
+
+        def tell(capture: "Any") -> None:
             self.write("runtime", capture.runtime())
             self.write("error", describe(capture))
+
+        self.looking(tell)
+
+    def looking(self, look: "Callable[[Any], None]") -> None:
+        self.effects.ignore_this_thread(True)
+        try:
+            look(import_capture().Capture(self.orders["editable"]))
         except Exception as trouble:
             self.write("trouble", type(trouble).__name__)
         finally:

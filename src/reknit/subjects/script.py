@@ -82,13 +82,8 @@ class Script:
         real, is_terse = self.failure, self._witness.is_terse
         self._replay, self._replayed = self._trial(UNCHANGED, (), COLD_SECONDS if is_terse else 10)
         again = None if self._replay.obstacle else self._replay.failure
-        if not real or not again or not replays.tells_more(real, again):
-            return
-        if is_terse:
+        if is_terse and real and again and replays.tells_more(real, again):
             self._believe(self._last_findings)
-        elif real.kind == "exit" and (printed := self._findings.get("printed")):
-            if printed == self._last_findings.get("printed"):  # only a replay holds on to it
-                self._believe(self._findings | {"error": self._last_findings["error"]})
 
     @classmethod
     def after(cls, program: Program, outcome: Outcome) -> "Script":
@@ -103,7 +98,7 @@ class Script:
                 folders, outcome.started, seen["written"]
             )
         script._believe(findings)
-        if script._witness.is_terse or "printed" in findings:
+        if script._witness.is_terse:
             script._look_closer()
         return script
 

@@ -58,7 +58,7 @@ def _explained(subject: Subject, case: Case, face: Face) -> Explained:
         if failure.tests or subject.reproduce(failure, face):
             return lines
         trial = subject.attempt(UNCHANGED, UNCHANGED, lines, REPLAY_SECONDS)
-        # Tracing may slow a long run so much that it is stopped short of the line that matters.
+        # A long run may be stopped short of the line that matters.
         return trial.ran if trial.ran and trial.failure and not trial.obstacle else lines
 
     is_python = case.language.name == "python"

@@ -73,11 +73,11 @@ def _parts(node: ast.AST) -> Iterator[ast.expr]:
                 yield child
 
 
-def holds_plain_items(scene: Scene, call: ast.AST | None) -> bool:
-    """Whether a method's container has numbers or text in it, so that a tuple would be odd."""
-    receiver = getattr(getattr(call, "func", None), "value", None)
-    value = receiver and scene.value(receiver)
-    return bool(value and value.items and value.items[0].type in (*NUMBERS, "str"))
+def plain_items(scene: Scene, call: ast.Call) -> str:
+    """The type of what a method's container holds, if that is numbers or text."""
+    value = scene.value(call.func.value) if isinstance(call.func, ast.Attribute) else None
+    found = value.items[0].type if value and value.items else ""
+    return found if found in (*NUMBERS, "str") else ""
 
 
 def text_of(value: Value | None) -> str | None:

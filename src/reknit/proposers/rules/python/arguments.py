@@ -27,9 +27,14 @@ def read(scene: Scene) -> Iterator[Reading]:
         elif found := scene.definition(value) or _only_method(scene, call):
             yield from _surplus(scene, call, *found)
         elif method(call) in ("append", "add") and len(call.args) > 1:
-            if method(call) == "append" and inferred.holds_plain_items(scene, call):
+            held = inferred.plain_items(scene, call)
+            if method(call) == "append" and held:
+                # Unlike items may be the parts of one, as in `lines.append("Total:", total)`.
+                support = (
+                    0.7 if {inferred.kind(scene, each) for each in call.args} == {held} else 0.4
+                )
                 edits = file.rename(call.func, "extend"), *in_brackets(file, call, "[]")
-                yield Reading("`append` takes one item, and `extend` several", 0.7, edits)
+                yield Reading("`append` takes one item, and `extend` several", support, edits)
             else:
                 reason = f"`{method(call)}` takes one item, so these go as a tuple"
                 yield Reading(reason, _as_records(scene, call), in_brackets(file, call, "()"))

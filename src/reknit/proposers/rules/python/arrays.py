@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Iterator
 
+from reknit.languages.python import inferred
 from reknit.languages.python.calls import in_brackets
 from reknit.languages.python.scene import Scene
 from reknit.languages.python.tree import Tree, literal, method
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("TypeError", "ValueError", "KeyError")
+ARRAYS = ("ndarray", "Series", "DataFrame")
 
 
 def read(scene: Scene) -> Iterator[Reading]:
@@ -26,19 +28,30 @@ def read(scene: Scene) -> Iterator[Reading]:
     if scene.matching("truth value of (a Series|an array with more)") and (
         isinstance(scene.statement, ast.Assign | ast.Return | ast.Expr)
     ):
-        tests = [each for each in scene.within(ast.BoolOp) if _is_mask(each)]
+        tests = [each for each in scene.within(ast.BoolOp) if _is_mask(scene, each)]
         outermost = [each for each in tests if file.parent(each) not in tests]
         if len(outermost) == 1:
             edit = _by_element(file, outermost[0])
             yield Reading("arrays are joined element by element with `&` and `|`", 0.85, (edit,))
 
 
-def _is_mask(node: ast.expr) -> bool:
+def _is_mask(scene: Scene, node: ast.expr) -> bool:
     """`a or b` between arrays themselves picks one, and is no mask."""
     if isinstance(node, ast.BoolOp):
-        return all(_is_mask(each) for each in node.values)
+        return all(_is_mask(scene, each) for each in node.values)
     whole = ast.Is | ast.IsNot | ast.In | ast.NotIn
-    return isinstance(node, ast.Compare) and not isinstance(node.ops[0], whole)
+    if not isinstance(node, ast.Compare) or isinstance(node.ops[0], whole):
+        return False
+    return any(_is_array(scene, each) for each in (node.left, *node.comparators))
+
+
+def _is_array(scene: Scene, node: ast.expr) -> bool:
+    """The probe takes no column from its table, so that is told by its name."""
+    if isinstance(node, ast.Attribute | ast.Subscript) and (table := scene.value(node.value)):
+        column = node.attr if isinstance(node, ast.Attribute) else literal(node.slice)
+        if table.type == "DataFrame":
+            return repr(column) in table.keys
+    return inferred.kind(scene, node) in ARRAYS
 
 
 def _by_element(file: Tree, test: ast.BoolOp) -> Edit:

@@ -28,7 +28,7 @@ def read(scene: Scene) -> Iterator[Reading]:
         fits = (
             dotted(given).rpartition(".")[2] == name
             or (name == "key" and is_function)
-            or (name == "axis" and literal(given) in (0, 1, "index", "columns"))
+            or (name == "axis" and repr(literal(given)) in ("0", "1", "'index'", "'columns'"))
         )
         reason = f"`{scene.file.source(call.func)}` takes `{name}` only by name"
         yield Reading(reason, 0.75 if fits else 0.45, scene.file.wrap(given, f"{name}=", ""))

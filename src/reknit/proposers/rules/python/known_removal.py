@@ -9,7 +9,7 @@ from importlib import resources
 from reknit.languages.python import inferred
 from reknit.languages.python.calls import call_of
 from reknit.languages.python.scene import Scene
-from reknit.languages.python.tree import called, find
+from reknit.languages.python.tree import called, find, method
 from reknit.proposers.rules.python import _drift, _members
 from reknit.proposers.rules.python.moved_name import moved
 from reknit.records.repair import Edit, Reading
@@ -28,15 +28,8 @@ def read(scene: Scene) -> Iterator[Reading]:
             new = called(call).replace("yaml.", "safe_")
             reason = f"PyYAML 6 has no default loader; plain data takes `{new}`"
             yield Reading(reason, 0.9, (file.rename(call.func, new),))
-    # SQLAlchemy's "2.0 Migration Guide": `execute` is more strict
-    for call in (
-        scene.suspects(ast.Call) if scene.matching("^Not an executable object: ['\"]") else ()
-    ):
-        bound = [getattr(file.parent(each), "module", "") for each in file.bindings("text", call)]
-        if call.args and set(bound) <= {"sqlalchemy"}:
-            added = [] if bound else [file.importing("sqlalchemy", "text")]
-            edits = (*added, *file.wrap(call.args[0], "text("))
-            yield Reading("SQLAlchemy 2 takes SQL only in `text()`", 0.9, edits)
+    if scene.matching("^Not an executable object: ['\"]"):
+        yield from _plain_sql(scene)
     if not owner:
         return
     is_module = owner.type == "module"
@@ -46,6 +39,21 @@ def read(scene: Scene) -> Iterator[Reading]:
         for removal in source["removals"]:
             if removal["member"] == f"{holder}.{name}" and (mended := _mended(scene, removal)):
                 yield Reading(f"`{name}` was removed (see {source['name']})", 0.9, mended)
+
+
+def _plain_sql(scene: Scene) -> Iterator[Reading]:
+    """See SQLAlchemy's "2.0 Migration Guide"."""
+    file = scene.file
+    for call in (each for each in scene.suspects(ast.Call) if each.args):
+        bound = [getattr(file.parent(each), "module", "") for each in file.bindings("text", call)]
+        if set(bound) <= {"sqlalchemy"}:
+            added = [] if bound else [file.importing("sqlalchemy", "text")]
+            edits = (*added, *file.wrap(call.args[0], "text("))
+            # It no longer commits by itself either, so a write would be lost.
+            calls = {method(each) for each in find(file.body_of(call), ast.Call)}
+            is_whole = calls & {"begin", "commit"} or scene.matching(r"(?i): .(\\n|\s)*select\b")
+            reason = "SQLAlchemy 2 takes SQL only in `text()`"
+            yield Reading(reason, 0.9 if is_whole else 0.45, edits)
 
 
 def _mended(scene: Scene, removal: dict[str, str]) -> tuple[Edit, ...]:

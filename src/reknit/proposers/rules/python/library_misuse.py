@@ -44,16 +44,11 @@ def read(scene: Scene) -> Iterator[Reading]:
         inferred.of_kind(scene, "list") if scene.matching("unhashable type: 'list'") else ()
     ):
         holder = file.parent(node)
-        if (
-            isinstance(holder, ast.Call)
-            and method(holder) == "add"
-            and inferred.holds_plain_items(scene, holder)
-        ):
-            edit = file.rename(holder.func, "update")
-            yield Reading("`add` takes one item, and `update` several", 0.7, (edit,))
-        elif method(holder) == "add" or (
-            isinstance(holder, ast.Subscript) and holder.slice is node
-        ):
+        if isinstance(holder, ast.Call) and method(holder) == "add":
+            if inferred.plain_items(scene, holder):
+                edit = file.rename(holder.func, "update")
+                yield Reading("`add` takes one item, and `update` several", 0.65, (edit,))
+        if method(holder) == "add" or (isinstance(holder, ast.Subscript) and holder.slice is node):
             for tree, made, _ in flow.origins(scene, node)[:1]:
                 edits = (
                     (tree.replace(made, f"({tree.source(made)[1:-1]})"),)
@@ -70,7 +65,11 @@ def read(scene: Scene) -> Iterator[Reading]:
     for call in (
         scene.suspects(ast.Call) if scene.matching("first argument must be callable") else ()
     ):
-        if method(call) == "defaultdict" and (maker := MAKERS.get(file.source(call.args[0]))):
+        if (
+            method(call) == "defaultdict"
+            and call.args
+            and (maker := MAKERS.get(file.source(call.args[0])))
+        ):
             reason = "`defaultdict` takes what makes the value, and not the value"
             yield Reading(reason, 0.9, (file.replace(call.args[0], maker),))
     if heading := scene.matching(r"(?:base 10|to float): '([A-Za-z][^']*)'"):

@@ -66,7 +66,8 @@ def read(scene: Scene) -> Iterator[Reading]:
             is_reworded = len(wanted) > 1 and (
                 wanted == theirs or wanted - {"get"} == theirs - {"get"}
             )
-            is_setter = call and (call.args or call.keywords) and new == f"set_{name}"
+            is_statement = call and isinstance(scene.file.parent(call), ast.Expr)
+            is_setter = is_statement and new == f"set_{name}"
             # `read_file` and `read_whole_file` do one thing; `add_row` and `add_row_style` do not.
             same_object = spelling.words(name)[-1] == spelling.words(new)[-1]
             is_extended = (

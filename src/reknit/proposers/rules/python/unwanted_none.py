@@ -80,11 +80,10 @@ def _forgotten_return(file: Tree, function: Function) -> Iterator[Reading]:
         for each in ends
         if isinstance(each, ast.Expr)
         and called(each.value) != "print"
-        and method(each.value) not in IN_PLACE
+        and method(each.value) not in (*IN_PLACE, "write")
     ]
     if values:
         yield Reading(reason, 0.85, tuple(file.wrap(each, "return ", "")[0] for each in values))
-        return
     if not ends:
         return
     # What the function builds and then never uses is what it was to return.
