@@ -218,3 +218,21 @@ def test_a_replay_that_passes_is_no_evidence_of_what_came_before_the_failure(box
     assert "does not come to the line that failed" in emptied
     assert "items.pop()" in called_back and "left other tasks running" in gathered
     assert rest == ["starting", 7, None, [7]]
+
+
+def test_a_step_heals_where_asserts_are_compiled_away(box):
+    source = """
+        import reknit
+        def check(rows):
+            assert all(row > 0 for row in rows)
+        class Cart:
+            def fee(self, rows):
+                return 0
+            @reknit.heal
+            def total(self, rows):
+                amount = sum(rows)
+                return amuont
+        print(Cart().total([1, 2]))
+    """
+    box.write("main.py", source)
+    assert box.execute(["python", "-O", "main.py"]).stdout == "3\n"

@@ -101,6 +101,14 @@ def test_a_hang_at_import_is_mended(box, command):
 
 
 @pytest.mark.full
+def test_an_import_that_is_only_slow_is_not_cut_short(box):
+    source = "import time\nend = time.monotonic() + 6\nwhile time.monotonic() < end:\n    pass\n"
+    tests = "import shop, unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert shop.end\n"
+    result = run(box, source, tests, "python -m unittest", ["--timeout", "4"])
+    assert "allow more --timeout" in result.last_line and box.read("shop.py") == source
+
+
+@pytest.mark.full
 def test_a_hang_at_import_ends_within_the_time_limit(box):
     source = f"left = 3\nwhile left:\n    left = abs(left)\n{RIGHT}"
     result = run(box, source, CASES, "python -m unittest", ["--timeout", "3", "--time-limit", "1"])

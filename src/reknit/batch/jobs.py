@@ -50,7 +50,11 @@ def read(path: str, flags: Mapping[str, object]) -> list[Order]:
 
 def is_file(path: str) -> bool:
     """A pipe or stdin has no folder, and no name that lasts."""
-    return os.path.isfile(path) and path not in ("-", "/dev/stdin")
+    return (
+        os.path.isfile(path)
+        and path != "-"
+        and not path.startswith(("/dev/stdin", "/dev/fd/", "/proc/"))
+    )
 
 
 def _order(fields: object, number: str, folder: str, flags: Mapping[str, object]) -> Order:

@@ -81,6 +81,9 @@ class Store:
             _append(database, job, [encoded(new)])
             return True
 
+        if job in self._unsaved and job not in self.refusals:  # the journal may be well again
+            with contextlib.suppress(ReknitError), self._journal.transaction() as database:
+                change(database)
         # The next server runs what the journal has as queued, so that must not be run or cancelled.
         return self._write(job, change, or_in_memory=old != "queued" or new.status == "failed")
 

@@ -21,6 +21,7 @@ Defaults = tuple[list[str], list[str], int, dict[str, str]]
 
 class Graft(NamedTuple):
     text: str
+    optimize: int  # under `python -O`, what is inside an `assert` has no code
     added: ast.Module  # new imports and functions
     gone: set[str]
     successors: dict[CodeType, int]  # for each old code, an index into `codes_of` the text
@@ -28,8 +29,8 @@ class Graft(NamedTuple):
 
 
 @functools.lru_cache(maxsize=32)
-def codes_of(path: str, text: str) -> list[CodeType]:
-    return nested(compile(text, path, "exec", dont_inherit=True))[1:]
+def codes_of(path: str, text: str, optimize: int) -> list[CodeType]:
+    return nested(compile(text, path, "exec", dont_inherit=True, optimize=optimize))[1:]
 
 
 def into(
@@ -50,7 +51,7 @@ def into(
     for path, function in functions_in(grafts.__contains__) if grafts else ():
         graft, old = grafts[path], function.__code__
         if old in graft.successors:
-            new = codes_of(path, graft.text)[graft.successors[old]]
+            new = codes_of(path, graft.text, graft.optimize)[graft.successors[old]]
             if defaults := graft.defaults.get(old):
                 _set_defaults(function, *defaults)
             function.__code__ = new

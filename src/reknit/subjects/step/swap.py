@@ -31,7 +31,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 class Version:
     def __init__(self, path: str, text: str) -> None:
         self.tree, self._lines = parser.parse(text, HERE), text.split("\n")
-        self.text, self.codes = text, graft.codes_of(path, text)
+        self.text, self.codes = text, graft.codes_of(path, text, sys.flags.optimize)
         self._definitions = {
             (node.name, (node.decorator_list[0] if node.decorator_list else node).lineno): node
             for node in _functions(self.tree)
@@ -129,7 +129,9 @@ class Swap:
         added, gone = ast.Module([*futures, *self._added], []), self._old.bound - self._new.bound
         indexes = {code: index for index, code in enumerate(self._new.codes)}
         successors = {old: indexes[new] for old, new in self._codes.items()}
-        return graft.Graft(self._new.text, added, gone, successors, self._defaults)
+        return graft.Graft(
+            self._new.text, sys.flags.optimize, added, gone, successors, self._defaults
+        )
 
 
 between = functools.lru_cache(maxsize=32)(Swap)

@@ -87,7 +87,7 @@ class ColdBench:
         through = {test for test in failing if (path, line) in failing[test]} or set(failing)
 
         passed, expected = _passed(self._run(patch, self._seconds, self._only)), self._beside
-        if passed >= {*through, *expected}:
+        if self._only and passed >= {*through, *expected}:
             passed, expected = _passed(self._run(patch, self._earned, ())), self._passing
         broken = next((test for test in expected if test not in passed), None)
         mended = passed.intersection(failing)
