@@ -15,7 +15,7 @@ from reknit.project import Project
 from reknit.records.evidence import Failure
 from reknit.records.job import Job
 from reknit.records.repair import Edit, Patch
-from reknit.seams import BenchError, Line
+from reknit.seams import Line
 from reknit.seams.sandbox import SandboxError
 from reknit.subjects.suite import intruding, plain_checks
 from reknit.subjects.suite.bench import Bench
@@ -47,6 +47,9 @@ class PythonRuns(Runs):
 
     def run(self, patch: Patch, whole: bool = False) -> Results:
         return self._run(patch, self.seconds, whole=whole)
+
+    def is_only_slow(self) -> bool:
+        return not self._run(UNCHANGED, PATIENCE * self.seconds).ending.timed_out
 
     def replay(self) -> Results:
         results = self.run(UNCHANGED)
@@ -107,8 +110,6 @@ class PythonRuns(Runs):
             frame.module == "unittest.loader" for frame in failure.error.frames
         )
         if is_loading and failure.kind == "timeout" and failure.frame and not results.outcomes:
-            if not self._run(base, PATIENCE * self.seconds).ending.timed_out:
-                raise BenchError("its import ends if it is given time; allow more --timeout")
             return self._cold(base, results, failure.frame.path)
         if not results.runners:
             # With no test to pass, any edit that keeps a crashing script from running would do.

@@ -75,6 +75,10 @@ class Runs:
         self.project = self.project._replace(tests=self.project.tests.union(tests))
         self.workspace.project = self.project
 
+    def is_only_slow(self) -> bool:
+        """Whether a command that was stopped before its first test is seen to end, given time."""
+        return False
+
     def bench(self, base: Patch, results: Results, failure: Failure) -> Bench | None:
         raise NotImplementedError
 

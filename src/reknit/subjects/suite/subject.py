@@ -122,6 +122,12 @@ class Suite:
         face.emit(Working("finding which lines the failing tests run"))
         failing = self._first.failing or [WHOLE_COMMAND]
         try:
+            if (
+                self._first.ending.timed_out
+                and not self._first.outcomes
+                and self._runs.is_only_slow()
+            ):
+                return "the command ends if it is given time; allow more --timeout"
             self.bench(UNCHANGED)
             bench = self._benches.get(UNCHANGED.key)
             doubtful = bench.unsteady if bench else failing
