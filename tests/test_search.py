@@ -92,15 +92,6 @@ def test_a_test_that_waits_for_ever(box):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("command", ["python -m unittest", "python -m pytest -q"])
-def test_a_hang_at_import_is_mended(box, command):
-    source = "left, FEE = 3, 0\nwhile left > 0:\n    FEE += 2\n    left += 1\n"
-    tests = "import shop, unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert shop.FEE == 6\n"
-    result = run(box, source, tests, command, ["--timeout", "5"])
-    assert_verified(box, result, source.replace("left +=", "left -="))
-
-
-@pytest.mark.full
 def test_an_import_that_is_only_slow_is_not_cut_short(box):
     source = "import time\nend = time.monotonic() + 6\nwhile time.monotonic() < end:\n    pass\n"
     tests = "import shop, unittest\nclass T(unittest.TestCase):\n    def test(self):\n        assert shop.end\n"

@@ -4,17 +4,11 @@ from __future__ import annotations
 
 import atexit
 import functools
-import os
 import signal
 import types
-from collections.abc import Callable
 from typing import Any
 
-from ..report import TIMED_OUT
-from .recorder import Recorder
-
 FIRST_LOOK, NEXT_LOOK = 0.25, 0.005  # seconds of processor time: a test that waits is not woken
-IMPORT_LOOK, IMPORT_LOOKS = 0.1, 5
 CONSTANT = (int, float, str, bool, type(None))
 PURE = {"len", "abs", "min", "max", "int", "float", "str", "round", "append", "divmod"}
 
@@ -37,33 +31,14 @@ def watch(seconds: float = FIRST_LOOK) -> None:
             watch(NEXT_LOOK)  # other tests will meet the same loop
             raise EndlessLoop(f"nothing in this loop changes {' or '.join(names)}")
 
-    _every(seconds, signal.ITIMER_VIRTUAL, signal.SIGVTALRM, look)
-
-
-def cut_short(path: str, recorder: Recorder, lines_run: Callable[[], object]) -> None:
-    """End a trial that spins in a file before any test, and report the lines of its last while."""
-    looks = 0
-
-    def look(_: int, frame: types.FrameType | None) -> None:
-        nonlocal looks
-        if frame and not recorder.current and os.path.realpath(frame.f_code.co_filename) == path:
-            looks, lines = looks + 1, lines_run()
-            if looks == IMPORT_LOOKS:
-                recorder.write("lines", ("", lines))
-                os._exit(TIMED_OUT)
-
-    _every(IMPORT_LOOK, signal.ITIMER_PROF, signal.SIGPROF, look)
-
-
-def _every(seconds: float, timer: int, number: int, look: Callable[[int, Any], None]) -> None:
     try:
-        signal.signal(number, look)
+        signal.signal(signal.SIGVTALRM, look)
     except ValueError:  # the tests do not run in the main thread
         return
-    signal.siginterrupt(number, False)
-    signal.setitimer(timer, seconds, seconds)
+    signal.siginterrupt(signal.SIGVTALRM, False)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     # Python drops its handlers as it exits, and the signal would then kill it.
-    atexit.register(signal.setitimer, timer, 0)
+    atexit.register(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
 
 
 def _unchanging(frame: types.FrameType) -> list[str]:

@@ -116,7 +116,6 @@ def install(site: str) -> None:
         from .. import debugger
 
         debugger.attend_tests(recorder)
-    lines_run: Any = dict
     if recorder.orders.get("covers"):
         import atexit
 
@@ -128,10 +127,6 @@ def install(site: str) -> None:
         atexit.register(
             lambda: recorder.write("lines", (getattr(main["__loader__"], "path", ""), lines_run()))
         )
-    if recorder.orders.get("stuck"):
-        from . import endless
-
-        endless.cut_short(recorder.orders["stuck"], recorder, lines_run)
     original = sys.excepthook
 
     def uncaught(kind: "Any", error: BaseException, trace: "Any") -> None:

@@ -81,14 +81,14 @@ class PythonRuns(Runs):
             files |= intruding.modules(search_path, self.project.root, command.folder)
         return command, files
 
-    def _covering(self, patch: Patch, stuck: str = "") -> tuple[set[Line], set[str]]:
+    def _covering(self, patch: Patch) -> tuple[set[Line], set[str]]:
         """The lines that the whole command runs, and the scripts that it starts."""
         if patch.key not in self._covered:
-            self._covered[patch.key] = self._cover(patch, stuck)
+            self._covered[patch.key] = self._cover(patch)
         return self._covered[patch.key]
 
-    def _cover(self, patch: Patch, stuck: str) -> tuple[set[Line], set[str]]:
-        command, files = self._prepared(patch, covers=True, stuck=stuck)
+    def _cover(self, patch: Patch) -> tuple[set[Line], set[str]]:
+        command, files = self._prepared(patch, covers=True)
         self.confined(command, [], files, self.seconds)
         processes = [each for kind, each in report.entries(command.report()) if kind == "lines"]
         ran = {(path, line) for _, lines in processes for path in lines for line in lines[path]}
@@ -96,25 +96,19 @@ class PythonRuns(Runs):
         scripts = {_real(os.path.join(self.job.cwd, script)) for script, _ in processes}
         return {(_real(path), line) for path, line in ran if owns(path)}, scripts
 
-    def _cold(self, base: Patch, results: Results, stuck: str = "") -> ColdBench | None:
-        """`stuck` is a file that hangs at import, where a trial need not wait for the timeout."""
-
+    def _cold(self, base: Patch, results: Results, lines: set[Line]) -> ColdBench | None:
         def run(patch: Patch, seconds: float, only: Sequence[str]) -> Results:
-            return self._run(patch, seconds, stuck=stuck)
+            return self._run(patch, seconds)
 
-        ran = self._covering(base, stuck)[0]
-        return ColdBench(self.workspace, base, results, results, {"": ran}, run) if ran else None
+        return (
+            ColdBench(self.workspace, base, results, results, {"": lines}, run) if lines else None
+        )
 
     def bench(self, base: Patch, results: Results, failure: Failure) -> Bench | ColdBench | None:
-        is_loading = results.runners or any(
-            frame.module == "unittest.loader" for frame in failure.error.frames
-        )
-        if is_loading and failure.kind == "timeout" and failure.frame and not results.outcomes:
-            return self._cold(base, results, failure.frame.path)
         if not results.runners:
             # With no test to pass, any edit that keeps a crashing script from running would do.
             is_judged = failure.error.is_a("AssertionError", "Failed")
-            return self._cold(base, results) if is_judged else None
+            return self._cold(base, results, self._covering(base)[0]) if is_judged else None
         if not results.having("failed"):
             return None
         session, loaded = self.session, failure.runtime.loaded
