@@ -107,6 +107,7 @@ MENDED = [
     "class A\n  def initialize\n    @all = []\n  end\nend\nclass B < A\n  def initialize(m)\n«¦    super()\n»    @m = m\n  end\n\n  def size\n    @all.size\n  end\nend\np B.new(1).size",
     "class Tax\n  def «¦self.»on(n)\n    n / 10\n  end\nend\nputs Tax.on(20)",
     "class V\n«¦  include Comparable\n\n»  def <=>(_other)\n    0\n  end\nend\np V.new < V.new",
+    "class A\n  def initialize(n, k = 1) = @n = n + k\nend\nclass B < A\n  def initialize(n, a, b)\n    «super¦super(n)»\n    @all = [a, b]\n  end\nend\np B.new(1, 2, 3).class",
     # Arguments
     "def cost(n, rate: 1)\n  n * rate\nend\noptions = { rate: 2 }\nputs cost(1, «¦rate: »2), cost(1, «¦**»options)",
     "def cost(n, rate: 1)\n  n * rate\nend\nputs cost(1, «rtae¦rate»: 2)",

@@ -1,6 +1,7 @@
 """Programs in which the obvious reading is the wrong one."""
 
 MENDED = {
+    "a table that is called map": "const map = {};\n«¦map[1] ??= [];\n»map[1].push(2);\nconsole.log(map);",
     "one object, by name": "function span({ start, end }) { return end.getTime() - start.getTime(); }\nconst end = new Date(5000), start = new Date(1000);\nconsole.log(span(«end, start¦{ end, start }»));",
     "assignment in a longer test": "const role = 'guest';\nconst active = true;\nif (active && (role «=¦===» 'admin')) console.log('welcome, admin'); else console.log('denied');",
     "assignment as a predicate": "const status = 'open';\nconst isClosed = () => status «=¦===» 'closed';\nconsole.log(isClosed() ? 'closed' : 'open');",

@@ -52,7 +52,7 @@ def _entry(fault: Fault, target: Code, start: str) -> Iterator[Reading]:
     table, statement = target.receiver, target.statement
     # A table with entries written out has a fixed set of keys, and this one is wrong.
     is_fixed = any(
-        (each.type in ("object", "array") and each.children) or each.name in ("from", "map")
+        (each.type in ("object", "array") and each.children) or each.callee.name in ("from", "map")
         for each in fault.flow.trail(table)
     )
     is_started = any(is_written(e.access) or e.access.name == "set" for e in _kin.alike(table))

@@ -44,6 +44,11 @@ def local_uses(holder: Code, name: str) -> list[Code]:
     return [each for each in found if scope(each) == holder and each != each.parent["method"]]
 
 
+def idle_parameters(definition: Code) -> set[str]:
+    names = (each.text for each in definition["parameters"].all("binding"))
+    return {name for name in names if len(local_uses(definition, name)) == 1}
+
+
 def is_binding(code: Code) -> bool:
     return code.plays("binding") or code.parent.type == "rest_assignment"
 

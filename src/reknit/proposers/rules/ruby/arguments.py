@@ -156,7 +156,8 @@ def _to_the_parent(scene: Scene, definition: Code) -> Iterator[Reading]:
                 call = word.parent if word == word.parent["method"] else word
                 edit = call.replaced(f"super({', '.join(given)})")
                 # One that the parent takes under another name would be left at its default.
-                support = 0.8 if given == names else 0.4
+                is_lost = given != names and _program.idle_parameters(scope(word)) - set(given)
+                support = 0.4 if is_lost else 0.8
                 yield Reading("`super` must pass on just what the parent takes", support, (edit,))
 
 

@@ -64,9 +64,8 @@ def _from_outside(scene: Scene, use: Code, given: list[Code]) -> Iterator[Readin
 def _may_be_its_own(use: Code) -> bool:
     """It may stand for a parameter that nothing reads, or be a total that the method gives."""
     method = scope(use)
-    parameters = method["parameters"].all("binding")
     is_total = use.inside(*BLOCKS) and method["body"].child(-1).text == use.text
-    return bool(is_total) or any(len(local_uses(method, each.text)) == 1 for each in parameters)
+    return bool(is_total or _program.idle_parameters(method))
 
 
 def _cannot_see(method: Code, name: str) -> bool:
