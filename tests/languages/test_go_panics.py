@@ -17,6 +17,15 @@ nested := map[int]map[int]int{}
 »nested[1][2]++
 fmt.Println()
 <<<
+# keys that are fields
+type Place struct{ row, seat int }
+---
+taken, at := map[int]map[int]bool{}, Place{}
+«¦if taken[at.row] == nil {
+    taken[at.row] = make(map[int]bool)
+}
+»taken[at.row][at.seat] = true
+<<<
 # a record in a map
 type Team struct {
     name string

@@ -20,6 +20,10 @@ def read(scene: Scene) -> Iterator[Reading]:
         for operand in (each["operand"] for each in written):
             if kind := types.of(operand):
                 yield from _made(scene, operand, f"make({kind})")
+        # The grammar takes `m[a.b][c.d]` for a generic type.
+        for cell in filter(scopes.is_assigned, scene.on_line("type_instantiation_expression")):
+            if kind := types.element(types.of(scopes.declaration(cell["type"]["type"]))):
+                yield from _made(scene, cell["type"], f"make({kind})")
     elif scene.matching("nil pointer dereference"):
         for selector in scene.on_line("selector_expression"):
             operand = selector["operand"]
