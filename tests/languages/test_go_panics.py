@@ -279,6 +279,13 @@ for i := 0; i < len(xs); i++ {
     fmt.Println(xs[i+1])
 }
 <<<
+# it adds up the long way
+xs, sum := []int{1, 2}, 0
+for i := 0; i < len(xs); i++ {
+    sum = sum + xs[i]
+    fmt.Println(xs[i+1])
+}
+<<<
 # an unknown account
 type Account struct{ balance int }
 ---

@@ -10,7 +10,7 @@ from reknit.proposers.rules.shared._code import all_lines, on_lines, reading
 from reknit.records.repair import Edit, Reading
 
 ERRORS = ("ShellError",)
-COUNTER = r"^\$?([ijn]|idx|index)$"
+COUNTER = r"^([ijn]|idx|index)$"
 LENGTH = r'"?\$\{#\w+\[[@*]\]\}"?'
 
 

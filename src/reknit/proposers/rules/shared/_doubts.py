@@ -10,7 +10,7 @@ DERIVED = {"total", "sum", "average", "max", "min", "count", "rate", "percent", 
 QUOTIENTS = {"average", "ratio", "percent", "percentage"}
 RING = re.compile(r"(?i)polygon|perimeter|shoelace|circular|cyclic|round.?(trip|robin)")
 START = re.compile(r"(?<![a-z])(opening|initial|starting)(?![a-z])\w* *:?=")
-SETTING = re.compile(r"(?:(?:const|let|var) +)?([\w$, \[\]{}]+?) *:?=(?!=)")
+SETTING = re.compile(r"(?:(?:const|let|var) +)?([\w$]+(?:, *[\w$]+)*|[\[{][^=]*) *:?=(?!=)(.*)")
 
 
 def are_two_things(one: str, other: str) -> bool:
@@ -46,10 +46,11 @@ def needs_every_round(body: Sequence[Code], counter: str) -> bool:
     signs = [step]
     for statement in body:
         setting = SETTING.match(statement.text)
+        names = re.findall(r"\w+", setting[1]) if setting else []
         if any(map(statement.matching, signs)):
-            names = re.findall(r"\w+", setting[1]) if setting else []
             signs += [rf"\b{name}\b" for name in names if name != counter]
         elif not statement.matching(rf"^{re.escape(counter)} *(\+\+|\+= *1\b)"):
-            if not setting or re.match(r"[\w.]+\[", setting[1]):
+            # To give a name to something is no work, but `total = total + x` is.
+            if not setting or re.search(rf"(?<![\w.])({'|'.join(names)})\b", setting[2]):
                 return True
     return False
