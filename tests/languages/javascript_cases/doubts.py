@@ -6,7 +6,7 @@ MENDED = {
     "assignment in a longer test": "const role = 'guest';\nconst active = true;\nif (active && (role «=¦===» 'admin')) console.log('welcome, admin'); else console.log('denied');",
     "assignment as a predicate": "const status = 'open';\nconst isClosed = () => status «=¦===» 'closed';\nconsole.log(isClosed() ? 'closed' : 'open');",
     "len of an object": "const ages = { ann: 3, bo: 4 };\nif («len(ages)¦Object.keys(ages).length» > 0) console.log('some'); else console.log('none');",
-    "a loop from 1": "const steps = [{ n: 'a' }, { n: 'b' }, { n: 'c' }];\nlet i = 1;\nwhile (i <= steps.length) { console.log(steps[i«¦ - 1»].n); i++; }",
+    "a loop from 1": "const steps = [{ n: 'a' }, { n: 'b' }, { n: 'c' }];\nlet i = 1, all = '';\nwhile (i <= steps.length) { all += steps[i«¦ - 1»].n; i++; }\nconsole.log(all);",
 }
 LEFT = {
     "a number in its place": "function repeat(text, times) { return text.repeat(times); }\nconst digit = 7, width = '3';\nconsole.log(repeat(digit, width));",
