@@ -4,21 +4,24 @@
 const { openSync, writeSync } = require('node:fs');
 
 // Where to report (a script's descriptor, or a path under tests), and what more to find out.
-const [, place, wanted] = /^(.*) \d+ (\w*)$/.exec(process.env.REKNIT_ORDERS ?? '') ?? [];
+const given = process.env.REKNIT_ORDERS;
+const orders = given ?? require('node:worker_threads').getEnvironmentData(__filename) ?? '';
+const [, place, wanted] = /^(.*) \d+ (\w*)$/.exec(orders) ?? [];
 const isScript = /^\d+$/.test(place);
 const report = place && (isScript ? Number(place) : openSync(place, 'a'));
 
-if (isScript) {
+if (isScript && given) {
+  if (wanted) require('node:worker_threads').setEnvironmentData(__filename, orders);
   seed(process.env.REKNIT_SEED);
   process.on('uncaughtExceptionMonitor', (error) => {
     const isHandled =
       process.listenerCount('uncaughtException') || process.hasUncaughtExceptionCaptureCallback();
     write(isHandled ? 'handled' : 'error', require('./errors.cjs').describe(error));
   });
-} else if (place) {
+} else if (place && !isScript) {
   require('./runners.cjs').hook(place);
 }
-// A worker thread of the script loads this too, with no orders.
+// A worker thread of the script loads this too, and has orders only in a trial.
 if (isScript || !place) hide();
 // The process that runs `node --test` has no debugger. Those that it starts for each file have.
 if (wanted === 'values' && !process.execArgv.includes('--test')) {
