@@ -1,13 +1,14 @@
 """Choose among edits that all pass the tests. Half of such edits can be wrong."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from reknit import spelling
 from reknit.case import Case
 from reknit.proposers.rules import spliced
-from reknit.records.repair import SURE, Comparison, Reading, Screening
+from reknit.records.repair import SURE, Comparison, Edit, Reading, Screening
 from reknit.seams import Bench
 
 MAX_COMPARED = 16
@@ -24,12 +25,19 @@ RARE, DOUBTFUL = 0.6, SURE - 0.05
 def by_checks(case: Case, reading: Reading, screening: Screening) -> Reading:
     if screening.checks is None or screening.checks > THIN or reading.support >= HISTORY:
         return reading
-    # Some rare edit fits almost any one assertion, and to return its answer always does.
-    if screening.checks == 1 and (reading.support < RARE or _returns_the_answer(case, reading)):
+    # Some number fits almost any one assertion, and to return its answer always does.
+    is_fitted = reading.support < RARE and any(_adds_a_number(case, each) for each in reading.edits)
+    if screening.checks == 1 and (is_fitted or _returns_the_answer(case, reading)):
         return replace(reading, support=min(reading.support, DOUBTFUL))
     return replace(
         reading, support=min(reading.support, SURE + THIN_SHARE * (reading.support - SURE))
     )
+
+
+def _adds_a_number(case: Case, edit: Edit) -> bool:
+    texts = case.text(edit.path)[edit.start : edit.end], edit.text
+    old, new = (set(re.findall(r"\b\d[\d.]*", text)) for text in texts)
+    return not new <= old
 
 
 def _returns_the_answer(case: Case, reading: Reading) -> bool:
