@@ -33,10 +33,10 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The tables of rules are too long for CI, which runs every third row. `full` has the rest."""
+    """The tables of rules are too long for CI, which runs every fourth row. `full` has the rest."""
     rows = [item for item in items if RULE_TABLES.search(item.nodeid) and "[" in item.name]
     for index, item in enumerate(rows):
-        if index % 3:
+        if index % 4:
             item.add_marker(pytest.mark.full)
 
 
