@@ -15,7 +15,7 @@ ORDERS = "require 'json'\norders = JSON.parse(File.read('o.json'))\n"
 MENDED = [
     # Names
     "names = %w[a b]\nputs «nmaes¦names».«lenght¦length»",
-    "«¦require 'set'\n\n»puts [1].to_set.size\nputs «True¦true», «len([1])¦[1].length»",
+    "«¦require 'json'\n\n»puts [1].to_json\nputs «True¦true», «len([1])¦[1].length»",
     "require 'json'\n«¦require 'time'\n»puts Time.parse('2020-01-02').year",
     ("«require 'tax'¦require_relative 'tax'»\nputs RATE", {"tax.rb": "RATE = 2\n"}),
     ("«¦require_relative 'tax'\n\n»puts Tax.new.class", {"tax.rb": "class Tax\nend\n"}),
