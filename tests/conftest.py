@@ -110,10 +110,10 @@ class Box:
         self.write("main.py", source)
         return self.reknit(*flags, "main.py", *words, **options)
 
-    def start(self, *words):
+    def start(self, *words, under=()):
         pipe = subprocess.PIPE
         return subprocess.Popen(
-            [REKNIT, *words],
+            [*under, REKNIT, *words],
             cwd=self.root,
             env=self.env,
             stdin=pipe,

@@ -1,13 +1,12 @@
 """A real `reknit serve` for the tests of the API and of the page. PYTEST_DONT_REWRITE"""
 
 import json
-import subprocess
 import time
 
 import httpx
 import psutil
 import pytest
-from conftest import REKNIT, TYPO
+from conftest import TYPO
 
 SLUG = "def slug(title):\n    return title\n"
 SLUG_TESTS = """from slugs import slug
@@ -62,17 +61,7 @@ def has_ended(process):
 
 class Workbench:
     def __init__(self, box, *words, under=()):
-        pipe = subprocess.PIPE
-        self.process = subprocess.Popen(
-            [*under, REKNIT, "serve", *words],
-            cwd=box.root,
-            env=box.env,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            text=True,
-            start_new_session=True,
-        )
+        self.process = box.start("serve", *words, under=under)
         self.address = self.process.stdout.readline().rpartition(" ")[2].strip()
         assert self.address, self.process.stderr.read()
         self.url, self.token = self.address.split("/?token=")

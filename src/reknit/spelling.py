@@ -41,6 +41,7 @@ UNITS = (
     "cents dollars/usd eur/euros gbp",
 )
 NEIGHBOURS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "aeiou", "aoei", "csz", "ck", "lr", "gj", "i1l")
+SCALES = [[set(unit.split("/")) for unit in scale.split()] for scale in UNITS]
 SENSES = {word: group[0] for group in SYNONYMS for word in group}
 
 
@@ -55,14 +56,14 @@ def senses(name: str) -> set[str]:
 
 def are_opposites(one: str, other: str) -> bool:
     """As `get_size` and `set_size`, or `size_kb` and `size_mb`: however alike, two things."""
-    pair = sorted(set(words(one)) ^ set(words(other)))
+    ours, theirs = set(words(one)), set(words(other))
+    pair = sorted(ours ^ theirs)
     if len(pair) != 2:
         return False
-    stem = "".join(set(words(one)) & set(words(other)))
+    stem = "".join(ours & theirs)
     is_series = len(stem) > 2 and all(len(each) == 1 or each.isdigit() for each in pair)
     is_measured = bool(stem) and any(
-        sum(not set(unit.split("/")).isdisjoint(pair) for unit in scale.split()) == 2
-        for scale in UNITS
+        sum(not unit.isdisjoint(pair) for unit in scale) == 2 for scale in SCALES
     )
     is_listed = " ".join(pair) in OPPOSITES or " ".join(pair[::-1]) in OPPOSITES
     return is_listed or is_series or is_measured

@@ -74,10 +74,8 @@ def _to_builtin(scene: Scene, name: str) -> tuple[Edit, ...]:
     if not isinstance(statement, ast.ImportFrom):
         return ()
     gone = next(each for each in statement.names if each.name == old)
-    bound, rest = (
-        gone.asname or old,
-        [file.source(each) for each in statement.names if each is not gone],
-    )
+    bound = gone.asname or old
+    rest = [file.source(each) for each in statement.names if each is not gone]
     reads = file.reads(bound, gone)
     # What a file imports and does not use, it passes on. Its own `zip` would hide the built-in.
     if not reads or (bound != name and file.bindings(name)):

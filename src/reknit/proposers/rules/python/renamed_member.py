@@ -59,6 +59,7 @@ def read(scene: Scene) -> Iterator[Reading]:
     # No word of it. So match the name's words with each member's name and summary.
     wanted = spelling.senses(name)
     is_short_list = len(catalog) <= SHORT_LIST  # then each that fits is a rival to any guess
+    is_statement = call and isinstance(scene.file.parent(call), ast.Expr)
     for new, value in catalog.items():
         theirs = spelling.senses(new)
         if accepts(value, call) and value.callable == bool(call or (not use and value.callable)):
@@ -66,7 +67,6 @@ def read(scene: Scene) -> Iterator[Reading]:
             is_reworded = len(wanted) > 1 and (
                 wanted == theirs or wanted - {"get"} == theirs - {"get"}
             )
-            is_statement = call and isinstance(scene.file.parent(call), ast.Expr)
             is_setter = is_statement and new == f"set_{name}"
             # `read_file` and `read_whole_file` do one thing; `add_row` and `add_row_style` do not.
             same_object = spelling.words(name)[-1] == spelling.words(new)[-1]
